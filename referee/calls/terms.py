@@ -1,0 +1,50 @@
+"""What the game tells the caller, and what it gets back. Times are seconds of audio taken in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from referee.cards import Card
+
+Strictness = Literal["lenient", "normal", "strict"]
+Command = Literal["ready", "go", "pass", "final answer", "correct", "foul", "undo", "pause", "resume", "score", "time"]
+Phase = Literal[
+    "idle",  # no card can be won: only commands count
+    "taboo",
+    "relay",  # on a timer or between two
+    "steal",  # the other team confers: only the utterance next to "final answer" counts
+    "answer",  # the referee has asked "Your answer?": the next utterance counts
+]
+
+
+@dataclass(frozen=True)
+class Situation:
+    phase: Phase = "idle"
+    card: Card | None = None
+    deal: int = -1  # the game's number for this dealing of the card
+    giver: str | None = None  # Taboo only
+    guessers: tuple[str, ...] = ()  # whose answer scores: the giver's team, the Chosen One, or the stealing team
+    others: tuple[str, ...] = ()  # everyone else in the room
+    commands: frozenset[Command] = frozenset()  # those that mean something now
+    starter: str | None = None  # who is to say "I'm ready"; it becomes a sample of their voice
+
+
+@dataclass(frozen=True)
+class Call:
+    kind: Literal[
+        "correct",
+        "buzz",
+        "wrong",  # a steal's one guess was a wrong word or a list
+        "command",
+        "doubt",  # nearly a call: play goes on, and the review shows it
+    ]
+    start: float  # when the words were said
+    end: float
+    decided_at: float
+    deal: int = -1  # the card that was in play at `start`
+    word: str = ""  # the card's word as written, or the command
+    heard: str = ""
+    speaker: str | None = None
+    confidence: float = 1.0
+    why: str = ""
+    nearly: Literal["correct", "buzz", "teammate"] | None = None  # what a doubt might be; in Relay, a teammate's answer
+    review: bool = False  # it counts, but the table should look at it, as with the giver's "Yes, pizza!"

@@ -1,0 +1,30 @@
+"""What every speech engine does. Audio is 16 kHz mono float32; times are seconds of audio taken in so far."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Heard:
+    text: str  # one of the phrases listened for
+    start: float
+    end: float
+    confidence: float  # the chance that it was said, 0 to 1
+
+
+class Engine(Protocol):
+    def can_say(self, phrase: str) -> bool:
+        """Whether this engine could ever hear the phrase."""
+
+    def listen_for(self, phrases: Collection[str]) -> None:
+        """Replace the phrases: lower-case words with single spaces. Safe at any moment, even in mid-word."""
+
+    def hear(self, block: NDArray[np.float32], *, hurry: bool = False) -> list[Heard]:
+        """Take in a block of any length. A word is reported once, and again only if the engine grows surer of it.
+
+        `hurry` says that more audio is already waiting, so the engine should do the least that it can.
+        """
