@@ -17,3 +17,9 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the worked cases and recorded speech in ../shared")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def no_vosk_site(tmp_path, monkeypatch):
+    """A test that asks for a Vosk download finds an empty folder, never the makers' site."""
+    monkeypatch.setenv("REFEREE_VOSK_MIRROR", (tmp_path / "no-models").as_uri())
