@@ -1,0 +1,20 @@
+"""The forms of a card's words, and how they are pronounced. Tables are read when first needed."""
+
+from referee.words.alikes import homophones, sound_alikes
+from referee.words.lexicon import commonness, in_dictionary, vocabulary
+from referee.words.matching import Match, check_clue, check_guess
+from referee.words.sounds import pronounce
+from referee.words.spoken import spoken_forms
+
+__all__ = [
+    "Match",
+    "check_clue",
+    "check_guess",
+    "commonness",
+    "homophones",
+    "in_dictionary",
+    "pronounce",
+    "sound_alikes",
+    "spoken_forms",
+    "vocabulary",
+]

@@ -1,0 +1,78 @@
+"""The forms of one word: inflected, derived, its parts, and the compounds that hold it."""
+
+import re
+from collections.abc import Iterable
+
+from referee.words.lexicon import SMALL_WORDS, commonness, is_known, is_ordinary, kin
+
+_PLAIN_PART = 3.5  # how common each half of an unlisted compound must be
+
+
+def spellings(word: str) -> set[str]:
+    return {word, *kin(word).spellings}
+
+
+def plural(word: str) -> str:
+    if re.search("(s|x|z|ch|sh)$", word):
+        return f"{word}es"
+    return re.sub("(?<=[^aeiou])y$", "ie", word) + "s"
+
+
+def lemmas(word: str) -> set[str]:
+    """The word, and any that it is an inflection of."""
+    found = spellings(word)
+    found |= {lemma for spelling in found for lemma in kin(spelling).lemmas}
+    if not is_ordinary(word) and re.fullmatch(".{3,}[^siu]s", word) and not is_ordinary(word[:-1]):
+        found.add(word[:-1])
+    return found
+
+
+def _inflect(words: Iterable[str]) -> set[str]:
+    found = set()
+    for word in words:
+        found |= {word, *kin(word).inflections}
+        if not word.endswith("s") and len(word) > 2:
+            found |= {form for form in (plural(word), f"{word}s") if not is_ordinary(form) and not is_ordinary(word)}
+            found |= {plural(word)} if not is_ordinary(plural(word)) and not kin(word).lemmas else set()
+    return found.union(*(kin(form).spellings for form in found))
+
+
+def inflections(word: str) -> set[str]:
+    return _inflect(lemmas(word))
+
+
+def derivations(word: str) -> set[str]:
+    """Up to two steps away: "baker" reaches "bake" and so "bakery"."""
+    own = lemmas(word)
+    roots = {root for lemma in own for root in kin(lemma).roots}
+    derived = {other for lemma in own for other in kin(lemma).derived}
+    further = {other for root in roots for other in (*kin(root).roots, *kin(root).derived)}
+    further |= {other for first in derived for other in kin(first).derived}
+    return _inflect(roots | derived | further)
+
+
+def split_unknown(word: str) -> tuple[str, ...]:
+    """The halves of a compound that no dictionary has, such as "sunhat"."""
+    if is_known(word) or len(word) > 24:
+        return ()
+    splits = [(word[:place], word[place:]) for place in range(3, len(word) - 2)]
+    plain = [halves for halves in splits if all(map(_is_plain, halves))]
+    return max(plain, key=lambda halves: min(map(commonness, halves)), default=())
+
+
+def _is_plain(half: str) -> bool:
+    return commonness(half) >= _PLAIN_PART and half not in SMALL_WORDS and any(kin(half)[:2])
+
+
+def parts(word: str) -> set[str]:
+    """With their inflections: "ships" for SPACESHIP, "fight" for FIREFIGHTER."""
+    own = lemmas(word)
+    own |= {root for lemma in own for root in kin(lemma).roots}
+    halves = {half for lemma in own for half in kin(lemma).parts or split_unknown(lemma)}
+    halves |= {piece for half in halves for piece in (*kin(half).parts, *kin(half).roots)}
+    return {form for half in halves - SMALL_WORDS for form in inflections(half)}
+
+
+def compounds(word: str) -> set[str]:
+    wholes = {whole for form in inflections(word) for whole in kin(form).wholes}
+    return _inflect(wholes | {other for whole in wholes for other in kin(whole).derived})

@@ -1,0 +1,1 @@
+"""The steps of `scripts/make_word_data.py`."""
