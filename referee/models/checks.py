@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from referee.errors import RefereeError
 from referee.models.manifest import Model
 
 _SUMS = "SHA256SUMS"
@@ -28,10 +29,11 @@ def lacking(model: Model, folder: Path) -> list[str]:
 
 def model_root(model: Model, folder: Path) -> Path:
     """The folder itself, or the one model just inside it, as unzipping leaves one."""
-    if not lacking(model, folder):
-        return folder
-    inside = [child for child in folder.iterdir() if os.access(child, os.X_OK) and not lacking(model, child)]
-    return inside[0] if len(inside) == 1 else folder
+    inside = sorted(child for child in folder.iterdir() if os.access(child, os.X_OK) and child.is_dir())
+    whole = [child for child in inside if not lacking(model, child)]
+    if len(whole) > 1 and lacking(model, folder):
+        raise RefereeError(f"{folder} holds several models. Give --model one of them, such as {whole[0]}.")
+    return min([folder, *inside], key=lambda place: len(lacking(model, place)))
 
 
 def sha256(path: Path) -> str:
