@@ -28,3 +28,9 @@ class Engine(Protocol):
 
         `hurry` says that more audio is already waiting, so the engine should do the least that it can.
         """
+
+    def sounds(self, start: float, end: float) -> int | None:
+        """How many speech sounds anyone made between two recent times, or None if this engine cannot tell."""
+
+    def voice_frames(self, samples: NDArray[np.float32]) -> NDArray[np.float32] | None:
+        """Features that help to tell voices apart, if this engine has any."""

@@ -1,0 +1,65 @@
+# /// script
+# dependencies = ["huggingface-hub", "numpy", "piper-tts", "pocketsphinx", "soundfile", "soxr", "wordfreq"]
+# ///
+"""Gather the speech that the weights are fitted on: the `fit` part, `extra` (aligned here) and synthetic words."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from lab import corpus, synthetic
+from lab.corpus import RATE, Clip
+from pocketsphinx import Decoder
+from wordfreq import top_n_list
+
+SYNTHETIC_WORDS = 4500
+
+
+def aligned_extra(speech: Path) -> Iterator[Clip]:
+    decoder = Decoder(lm=None, loglevel="FATAL", bestpath=False)
+    timed = {row["speaker"] for row in corpus.table(speech / "manifest.tsv")}
+    for row in corpus.table(speech / "extra.tsv"):
+        if not all(map(decoder.lookup_word, row["text"].split())):
+            continue
+        samples = soundfile.read(speech / row["path"], dtype="int16")[0]
+        decoder.set_align_text(row["text"])
+        decoder.start_utt()
+        decoder.process_raw(samples.tobytes(), full_utt=True)
+        decoder.end_utt()
+        spans = [span for span in decoder.seg() or () if span.word[0] not in "<[("]
+        words = [(span.word.split("(")[0], span.start_frame / 100, (span.end_frame + 1) / 100) for span in spans]
+        if [word for word, _, _ in words] == row["text"].split():
+            source = row["source"] if row["speaker"] in timed else f"{row['source']} extra"
+            yield Clip(row["speaker"], source, corpus.levelled(samples), words)
+
+
+def synthetic_words() -> Iterator[Clip]:
+    """Words called out alone, as guesses are. The recordings have few of those, and a small vocabulary."""
+    rng, known = np.random.default_rng(0), Decoder(lm=None, loglevel="FATAL").lookup_word
+    words = [word for word in top_n_list("en", 16000)[150:] if word.isalpha() and len(word) > 2 and known(word)]
+    for word in rng.choice(words, SYNTHETIC_WORDS, replace=False):
+        voice = str(rng.choice(synthetic.FITTED_ON))
+        samples = synthetic.say(word + rng.choice(list(".!?")), voice, rng.uniform(0.85, 1.3))
+        yield Clip(voice, "piper", corpus.levelled(samples), [(str(word), 0.0, len(samples) / RATE)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("speech", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--only", choices=["recorded", "extra", "synthetic"], nargs="+")
+    args = parser.parse_args()
+    (args.work / "corpus").mkdir(parents=True, exist_ok=True)
+    sources = {
+        "recorded": corpus.recorded(args.speech, "fit"),
+        "extra": aligned_extra(args.speech),
+        "synthetic": synthetic_words(),
+    }
+    for name in args.only or sources:
+        corpus.save(sources[name], args.work / "corpus" / name)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What the fitting and measuring scripts share. Nothing here is needed to play."""
