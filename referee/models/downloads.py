@@ -56,7 +56,6 @@ def _from_hub(model: Model, path: Path) -> None:
             path.name,
             revision=model.revision,
             local_dir=path.parent,
-            endpoint=os.environ.get("HF_ENDPOINT", "").rstrip("/") or None,
             token=False,  # the model is public, and a stale token would be refused
         )
     except Exception as error:  # what it raises depends on which HTTP library its version uses
