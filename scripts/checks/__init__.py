@@ -1,0 +1,1 @@
+"""Checks that .ci/run makes."""
