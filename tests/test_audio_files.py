@@ -47,7 +47,7 @@ def test_sound_above_the_new_rate_does_not_fold_down():
     [("a.wav", 96_000, 6), ("a.flac", 8_000, 1), ("a.ogg", 48_000, 2), ("a.mp3", 44_100, 2), ("a.aiff", 22_050, 1)],
 )
 def test_every_kind_of_recording_gives_the_same_sound(tmp_path, name, rate, channels):
-    path = write(tmp_path / name, rate, channels).rename(tmp_path / "née.raw")
+    path = write(tmp_path / name, rate, channels).rename(tmp_path / "née.dat")
     sound = files.read(path)
     assert np.abs(sound - chord(RATE)).max() < 0.04
     blocks = list(files.read_blocks(path, 333))
@@ -55,7 +55,7 @@ def test_every_kind_of_recording_gives_the_same_sound(tmp_path, name, rate, chan
     assert np.array_equal(np.concatenate(blocks), sound)
 
 
-@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg", "a.mp3", "a.aiff"])
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg", "a.mp3", "a.aiff", "a.rf64"])
 @pytest.mark.parametrize("kept", [0.001, 0.5, 0.9])
 def test_a_cut_off_recording_is_named(tmp_path, name, kept):
     path = write(tmp_path / name, seconds=4)
@@ -86,6 +86,26 @@ def test_a_wav_that_was_written_to_a_pipe_is_read_whole(tmp_path):
     wav = files.wav_bytes(chord(RATE))
     (tmp_path / "a.wav").write_bytes(wav[:40] + struct.pack("<I", 0xFFFFFFFF) + wav[44:])
     assert len(files.read(tmp_path / "a.wav")) == 2 * RATE
+
+
+def test_an_mp3_that_does_not_state_its_length_is_read_whole(tmp_path):
+    loud_then_quiet = np.concatenate([np.random.default_rng(0).normal(0, 0.2, 44_100), np.zeros(4 * 44_100)])
+    soundfile.write(tmp_path / "a.mp3", loud_then_quiet, 44_100)
+    mp3 = (tmp_path / "a.mp3").read_bytes()
+    (tmp_path / "a.mp3").write_bytes(mp3[mp3.index(b"\xff\xfb", mp3.index(b"Xing")) :])
+    assert len(files.read(tmp_path / "a.mp3")) / RATE == pytest.approx(5, abs=0.1)
+
+
+def test_a_tag_after_an_ogg_is_no_damage(tmp_path):
+    path = write(tmp_path / "a.ogg")
+    path.write_bytes(path.read_bytes() + b"TAG" + bytes(125))
+    assert len(files.read(path)) == 2 * RATE
+
+
+def test_a_flac_that_was_written_to_a_pipe_is_read_whole(tmp_path):
+    flac = write(tmp_path / "a.flac").read_bytes()
+    (tmp_path / "a.flac").write_bytes(flac[:22] + bytes(4) + flac[26:])
+    assert len(files.read(tmp_path / "a.flac")) == 2 * RATE
 
 
 def test_samples_that_are_not_numbers_become_silence(tmp_path):

@@ -2,23 +2,22 @@
 
 import contextlib
 import io
-import re
+import os
 import wave
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Self
+from typing import BinaryIO, Self
 
 import numpy as np
 import soundfile
 
+from referee.audio import headers
 from referee.audio.resampling import RATE, Resampler, Samples, to_mono
 from referee.errors import RefereeError
 
 _READ = 16_384  # frames
 _RATES = range(1_000, 768_001)
-_OVERSTATED = re.compile(r"^\s*(?:data|SSND) : (\d+) \(should be (\d+)\)", re.MULTILINE)
-_UNKNOWN_SIZE = 0x7F00_0000  # a program that writes to a pipe puts this or more in the header
-_UNFINISHED_OGG = re.compile(r"lacks an end-of-stream|without an end-of-stream|junk after the last page", re.IGNORECASE)
+_UNKNOWN_LENGTH = 2**62  # frames, for a file that was written to a pipe
 _KINDS = "Give a WAV, FLAC, Ogg or MP3 file"
 
 
@@ -45,7 +44,7 @@ def read(path: Path | str) -> Samples:
 
 
 def _decode(path: Path) -> Iterator[Samples]:
-    with _open(path) as sound:
+    with _checked(path) as (sound, promised):
         resampler = Resampler(sound.samplerate)
         count = 0
         try:
@@ -54,60 +53,52 @@ def _decode(path: Path) -> Iterator[Samples]:
                 yield resampler.feed(to_mono(frames))
         except soundfile.SoundFileError as error:
             raise _cut_off(path, count / sound.samplerate) from error
-        if count < sound.frames and _states_length(path, sound.format):
+        if count < promised:
             raise _cut_off(path, count / sound.samplerate)
         if not count:
             raise RefereeError(f"{path} holds no sound. Record it again.")
         yield resampler.finish()
 
 
-@contextlib.contextmanager
-def _open(path: Path) -> Iterator[_Stream]:
+def _open(path: Path) -> _Stream:
     try:
-        file = path.open("rb")
+        if not path.is_fifo():
+            with path.open("rb") as file:
+                if not file.read(1):
+                    raise RefereeError(f"{path} is empty. Record or copy it again.")
+        # A name that is not valid text must go as bytes, but Windows gets Unicode names right only from text.
+        return _Stream(str(path) if os.name == "nt" else os.fsencode(path))
     except OSError as error:
         reason = "it is a folder" if path.is_dir() else error.strerror
         raise RefereeError(f"Cannot read the recording {path}: {reason}. {_KINDS}.") from error
-    with file:
-        if file.seekable() and not path.stat().st_size:
-            raise RefereeError(f"{path} is empty. Record or copy it again.")
-        try:
-            # By content and not by name: soundfile takes a ".raw" name at its word, and fails on undecodable names.
-            sound = _Stream(file.fileno(), closefd=False) if not file.seekable() else _Stream(_Nameless(file))
-        except soundfile.SoundFileError as error:
-            raise RefereeError(
-                f"{path} is not a recording that can be read, or it is cut off. {_KINDS}; convert M4A and video first."
-            ) from error
-        with sound:
-            _check_header(path, sound)
-            yield sound
+    except (soundfile.SoundFileError, TypeError) as error:  # the second is for a name that ends in .raw
+        raise RefereeError(
+            f"{path} is not a recording that can be read, or it is cut off. {_KINDS}; convert M4A and video first."
+        ) from error
 
 
-class _Nameless:
-    def __init__(self, file: io.BufferedReader) -> None:
-        self.readinto, self.seek, self.tell = file.readinto, file.seek, file.tell
+@contextlib.contextmanager
+def _checked(path: Path) -> Iterator[tuple[_Stream, int]]:
+    """The open recording, and how many frames it promises."""
+    with _open(path) as sound:
+        if sound.samplerate not in _RATES:
+            raise RefereeError(f"{path} claims {sound.samplerate} samples a second, so it is damaged. Copy it again.")
+        if not path.is_file() or sound.frames >= _UNKNOWN_LENGTH:
+            yield sound, 0
+        elif sound.format == "MP3" and not headers.mp3_states_length(path):
+            with path.open("rb") as file, _reopen_mp3(path, file) as whole:
+                yield whole, 0
+        elif headers.ogg_is_cut_off(path) if sound.format == "OGG" else headers.wav_is_cut_off(sound.extra_info):
+            raise _cut_off(path, None)
+        else:
+            yield sound, sound.frames
 
 
-def _check_header(path: Path, sound: _Stream) -> None:
-    """libsndfile reads a short WAV, AIFF or Ogg file without complaint, and notes the fault only in its log."""
-    if sound.samplerate not in _RATES:
-        raise RefereeError(f"{path} claims {sound.samplerate} samples a second, so it is damaged. Copy it again.")
-    sizes = _OVERSTATED.search(sound.extra_info)
-    if (sizes and int(sizes[2]) + 1 < int(sizes[1]) < _UNKNOWN_SIZE) or _UNFINISHED_OGG.search(sound.extra_info):
-        raise _cut_off(path, None)
-
-
-def _states_length(path: Path, kind: str) -> bool:
-    """An MP3 without a Xing or Info frame has only an estimated length, and a pipe has none."""
-    if not path.is_file():
-        return False
-    if kind != "MP3":
-        return True
-    with path.open("rb") as file:
-        head = file.read(10)
-        tag_size = sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:])))
-        file.seek(10 + tag_size if head.startswith(b"ID3") else 0)
-        return re.search(b"Xing|Info", file.read(64)) is not None
+def _reopen_mp3(path: Path, file: BinaryIO) -> _Stream:
+    try:
+        return _Stream(headers.Endless(file))
+    except soundfile.SoundFileError as error:  # junk before the first frame
+        raise _cut_off(path, None) from error
 
 
 def _cut_off(path: Path, seconds: float | None) -> RefereeError:
@@ -115,7 +106,7 @@ def _cut_off(path: Path, seconds: float | None) -> RefereeError:
     return RefereeError(f"{path} is cut off or damaged{place}. Copy it again, or save it anew from a sound editor.")
 
 
-def _start_wav(file: IO[bytes], rate: int) -> wave.Wave_write:
+def _start_wav(file: BinaryIO, rate: int) -> wave.Wave_write:
     wav = wave.open(file, "wb")  # noqa: SIM115
     wav.setparams((1, 2, rate, 0, "NONE", ""))
     return wav
