@@ -9,6 +9,7 @@ import contextlib
 import os
 import pickle
 import queue
+import re
 import signal
 import sys
 import threading
@@ -25,7 +26,9 @@ from referee.audio.resampling import RATE, Resampler, Samples, to_mono
 Send = Callable[[object], None]
 
 _BLOCK = {"input": 0.02, "output": 0.01}  # seconds
-_BUFFER = {"input": 0.1, "output": 0.04}  # seconds. Input is handed over as it comes, so a deep buffer costs no delay
+# Seconds. A deep input buffer costs no delay, except on a Mac, which fills it before handing any of it over.
+_BUFFER = {"input": 0.02 if sys.platform == "darwin" else 0.1, "output": 0.04}
+_ALSA_FILTERS = re.compile(r"lavrate|samplerate|speex(rate)?|upmix|vdownmix|dmix|front|surround\d+")  # not devices
 _FULL_SCALE = 0.99
 _SLEW = 1.05  # how fast the blocks' stamps may catch up with the clock
 _HEARTBEAT = 0.25
@@ -47,7 +50,8 @@ def _devices(direction: Direction) -> list[dict[str, Any]]:
 def _names(direction: Direction) -> list[str]:
     devices = _devices(direction)
     listed = [device for device in devices if device["hostapi"] == devices[0]["hostapi"]]
-    return list(dict.fromkeys(device["name"] for device in sorted(listed, key=lambda device: not device["default"])))
+    listed.sort(key=lambda device: not device["default"])
+    return list(dict.fromkeys(device["name"] for device in listed if not _ALSA_FILTERS.fullmatch(device["name"])))
 
 
 def _ways_to_open(direction: Direction, wanted: str) -> Iterator[tuple[dict[str, Any], int, int]]:
@@ -122,10 +126,14 @@ def _sound(wanted: str, send: Send) -> None:
 
 
 def _obey(take: Callable[[Order], None]) -> None:
+    # Off stdin, since on Windows a pending read of it deadlocks any library that looks at stdin while loading.
+    orders = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
     def until_the_referee_ends() -> None:
         try:
             while True:
-                take(pickle.load(sys.stdin.buffer))
+                take(pickle.load(orders))
         finally:
             os._exit(0)
 
