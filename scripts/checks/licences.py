@@ -5,6 +5,7 @@ import sys
 from importlib.metadata import Distribution, distributions
 
 GPL = re.compile(r"\b[AL]?GPL|General Public License")
+UNDECLARED = {"tokenizers": "Apache-2.0"}  # its wheel names none; this is its repository's
 
 
 def licence(package: Distribution) -> str:
@@ -17,7 +18,7 @@ def licence(package: Distribution) -> str:
 
 
 def main() -> None:
-    licences = {package.name: licence(package) for package in distributions()}
+    licences = {package.name: licence(package) or UNDECLARED.get(package.name) for package in distributions()}
     faults = [f"{name}: {text or 'no licence'}" for name, text in licences.items() if not text or GPL.search(text)]
     if faults:
         sys.exit("\n".join(faults))
