@@ -1,13 +1,14 @@
 """Everyday words that sound the same as a phrase, or nearly."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import islice
 
 from referee.words import family
-from referee.words.lexicon import Words, commonness, is_ordinary, vocabulary
-from referee.words.sounds import Sound, pronounce
+from referee.words.lexicon import Words, commonness, in_dictionary, is_ordinary, kin, vocabulary
+from referee.words.sounds import Sound, pronounce, pronounce_words
 from referee.words.tables import look_up
 from referee.words.text import bare, readings
 
@@ -41,41 +42,48 @@ def homophones(phrase: str) -> Words:
     return tuple(word for word in dict.fromkeys(found) if word != phrase.lower())
 
 
-def _neighbours(sound: Sound) -> Iterator[tuple[Sound, float]]:
-    """Sounds one phone away, or that begin or end with this one, and how far each is in steps of commonness."""
+def _one_phone_away(sound: Sound) -> Iterator[tuple[Sound, float]]:
+    """With how unlike each is, in steps of commonness."""
     for place, phone in enumerate(sound):
         before, after = sound[:place], sound[place + 1 :]
         yield before + after, 0.5
         for other in _PHONES:
-            yield (*before, other, *after), 0.0 if (phone, other) in _CLOSE else 1.0
-            yield (*before, other, phone, *after), 0.5 if place else 0.0
-    for step, distance in ((1, -1.0), (-1, -0.5)):
-        ordered, start = _in_order(step), sound[::step]
-        for longer in ordered[bisect_left(ordered, start) : bisect_left(ordered, (*start, "~"))]:
-            yield longer[::step], distance + 0.15 * (len(longer) - len(sound))
+            yield (*before, other, *after), 0.0 if (phone, other) in _CLOSE else 0.8 if place else 0.4
+            yield (*before, other, phone, *after), 0.5
+
+
+def _holding(sound: Sound, step: int) -> Iterator[tuple[Sound, float]]:
+    """Longer sounds that begin with this one, or with a step of -1, that end with it."""
+    ordered, start = _in_order(step), sound[::step]
+    for longer in ordered[bisect_right(ordered, start) : bisect_right(ordered, (*start, "~"))]:
+        yield longer[::step], 0.5 * (len(longer) - len(sound) > 1)
+
+
+def _ranked(near: Iterable[tuple[Sound, float]]) -> list[str]:
+    by_sound = _by_sound()
+    scored = ((far - min(commonness(word), 5.5), word) for sound, far in near for word in by_sound.get(sound, ()))
+    return [word for _, word in sorted(scored)]
 
 
 @lru_cache(2048)
 def sound_alikes(phrase: str) -> Words:
     """Different everyday words that could be mistaken for the phrase, commonest and nearest first."""
-    distances: dict[str, float] = {}
-    by_sound = _by_sound()
-    for sound in pronounce(phrase):
-        for other, distance in _neighbours(sound):
-            for word in by_sound.get(other, ()):
-                distances[word] = min(distance, distances.get(word, distance))
-    if not distances:
+    if not (sounds := pronounce(phrase)):
         return ()
     joined = bare("".join(readings(phrase)[0].words))
     inflected = family.inflections(joined)
     own = inflected | family.derivations(joined) | family.compounds(joined)
-    taken = {*pronounce(phrase), *(sound for form in inflected if commonness(form) for sound in pronounce(form))}
-    found: list[str] = []
-    for word in sorted(distances, key=lambda word: distances[word] - min(commonness(word), 5.5)):
-        everyday = is_ordinary(word) or commonness(word) >= 4.5
-        if everyday and bare(word) not in own and taken.isdisjoint(pronounce(word)):
-            found.append(word)
-            taken.update(pronounce(word))
-            if len(found) == _MOST:
-                break
-    return tuple(found)
+    taken = {*sounds, *(sound for form in inflected if in_dictionary(form) for sound in pronounce_words((form,)))}
+
+    def fresh(words: list[str]) -> Iterator[str]:
+        for word in words:
+            everyday = is_ordinary(word) or commonness(word) >= 5
+            if everyday and own.isdisjoint((bare(word), *kin(word).lemmas)) and taken.isdisjoint(pronounce(word)):
+                own.add(word)
+                taken.update(pronounce(word))
+                yield word
+
+    near = fresh(_ranked(each for sound in sounds for each in _one_phone_away(sound)))
+    begin, end = (fresh(_ranked(_holding(sounds[0], step))) for step in (1, -1))
+    in_turn = (next(kind, None) for kind in (near, begin, near, begin, end) * _MOST)
+    return tuple(islice(filter(None, in_turn), _MOST))

@@ -22,18 +22,27 @@ def lemmas(word: str) -> set[str]:
     """The word, and any that it is an inflection of."""
     found = spellings(word)
     found |= {lemma for spelling in found for lemma in kin(spelling).lemmas}
-    if not is_ordinary(word) and re.fullmatch(".{3,}[^siu]s", word) and not is_ordinary(word[:-1]):
+    if not is_ordinary(word) and re.fullmatch(".{3,}[^siu]s", word):
         found.add(word[:-1])
+    if not is_known(word) and (stem := re.sub("(ing|ed)$", "", word)) != word and len(stem) > 3:
+        found |= {lemma for lemma in (stem, stem[:-1], f"{stem}e") if word in _as_a_verb(lemma) and commonness(lemma)}
     return found
+
+
+def _as_a_verb(word: str) -> set[str]:
+    """Forms that no dictionary has: "vlogging", "photobombed"."""
+    stem = word + word[-1] if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", word) else word.removesuffix("e")
+    return {form for ending in ("ing", "ed", "er") if not is_known(form := stem + ending)}
 
 
 def _inflect(words: Iterable[str]) -> set[str]:
     found = set()
     for word in words:
         found |= {word, *kin(word).inflections}
-        if not word.endswith("s") and len(word) > 2:
-            found |= {form for form in (plural(word), f"{word}s") if not is_ordinary(form) and not is_ordinary(word)}
-            found |= {plural(word)} if not is_ordinary(plural(word)) and not kin(word).lemmas else set()
+        if not word.endswith("s") and len(word) > 2 and not any(kin(word)[:2]):  # a name, or a new word
+            found |= {form for form in (plural(word), f"{word}s") if not is_ordinary(form)}
+        if len(word) > 3 and not kin(word).lemmas:
+            found |= set(filter(commonness, _as_a_verb(word)))
     return found.union(*(kin(form).spellings for form in found))
 
 
@@ -46,7 +55,8 @@ def derivations(word: str) -> set[str]:
     own = lemmas(word)
     roots = {root for lemma in own for root in kin(lemma).roots}
     derived = {other for lemma in own for other in kin(lemma).derived}
-    further = {other for root in roots for other in (*kin(root).roots, *kin(root).derived)}
+    further = {other for root in roots for other in kin(root).roots}
+    further |= {other for root in roots for other in kin(root).derived if other.startswith(root[:-1])}
     further |= {other for first in derived for other in kin(first).derived}
     return _inflect(roots | derived | further)
 
@@ -70,9 +80,14 @@ def parts(word: str) -> set[str]:
     own |= {root for lemma in own for root in kin(lemma).roots}
     halves = {half for lemma in own for half in kin(lemma).parts or split_unknown(lemma)}
     halves |= {piece for half in halves for piece in (*kin(half).parts, *kin(half).roots)}
-    return {form for half in halves - SMALL_WORDS for form in inflections(half)}
+    halves -= SMALL_WORDS
+    plain = {
+        other for half in halves for other in kin(half).derived if re.fullmatch(f"{re.escape(half)}?.?(y|er)", other)
+    }
+    return plain | {form for half in halves for form in inflections(half)}
 
 
 def compounds(word: str) -> set[str]:
-    wholes = {whole for form in inflections(word) for whole in kin(form).wholes}
+    forms = inflections(word) | {other for lemma in lemmas(word) for other in kin(lemma).derived}
+    wholes = {whole for form in forms for whole in kin(form).wholes}
     return _inflect(wholes | {other for whole in wholes for other in kin(whole).derived})

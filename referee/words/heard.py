@@ -70,7 +70,7 @@ class Heard:
 
 
 def _same_but_for_spacing(run: Words, form: Words) -> bool:
-    """ "Fire fly" is FIREFLY, but "is land" is not ISLAND, nor "us" U.S."""
+    """FIREFLY may be said as "fire fly", but ISLAND not as "is land", nor U.S. as "us"."""
     if len(run) == len(form) and all(
         bare(said) == bare(word) or said.replace("'", "") == word.replace("'", "")
         for said, word in zip(run, form, strict=True)
@@ -98,6 +98,8 @@ def _nearly(run: Words, words: Words) -> bool:
     alike = Indel.normalized_similarity(said, wanted)
     if len(wanted) < 4 or alike < 0.6:
         return False
-    slips = 0 if alike < 0.8 or len(wanted) < 6 else 1 if len(wanted) < 8 else 2
+    if len(wanted) >= 6 and alike >= 0.9:
+        return True
+    slips = 0 if alike < 0.8 or len(wanted) < 6 else 1 if len(wanted) < 7 else 2
     pairs = ((one, other) for one in pronounce_words(run) for other in pronounce_words(words))
     return any(Levenshtein.distance(one, other) <= slips for one, other in pairs)

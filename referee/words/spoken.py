@@ -14,9 +14,11 @@ from referee.words.sounds import pronounce
 from referee.words.text import is_letter
 
 _MOST = 200
-_MOST_PHRASES = 24
-_MOST_COMPOUNDS = 8  # for one entry
-_RAREST = {Tie.INFLECTED: 2.7, Tie.ABBREVIATED: 2.5, Tie.DERIVED: 3.1, Tie.PART: 3.3, Tie.COMPOUND: 3.1}
+_MOST_REPHRASINGS = 12
+_MOST_COMPOUNDS = 10  # for one entry
+_RAREST = {Tie.INFLECTED: 2.5, Tie.ABBREVIATED: 2.5, Tie.DERIVED: 3.1, Tie.PART: 3.3, Tie.COMPOUND: 3.0}
+_EVERYDAY = 3.6
+_SELDOM = 1.6  # steps of commonness below the word itself
 _VERY_COMMON = 5.5
 _OWN = 10.0  # the rank of the card's own words, above any commonness
 
@@ -53,26 +55,41 @@ def _rank(form: str) -> float:
 
 
 def _likely(forms: Forms) -> Ranked:
-    compounds = sorted((form for form, tie in forms.items() if tie == Tie.COMPOUND), key=commonness, reverse=True)
-    plurals = {family.plural(form) for form, tie in forms.items() if tie == Tie.SAME}
+    own = [form for form, tie in forms.items() if tie == Tie.SAME]
+    plurals = {family.plural(form) for form in own}
+    seldom = min(_EVERYDAY, max(map(_rank, own), default=0) - _SELDOM)  # "necked" is rare for so common a word
+    compounds = _commonest_compounds(forms)
     for form, tie in forms.items():
+        last = form.split()[-1]
         if tie == Tie.SAME:
             yield form, _OWN
         elif tie == Tie.INITIALS:
-            joined = form.replace(" ", "")
-            if len(joined) > 2 and commonness(joined) >= 3.3 and pronounce(joined) == pronounce(form):
-                yield form, commonness(joined)
-        elif form in plurals and commonness(form) >= 1.8:
-            yield form, max(commonness(form), 3.0)
-        elif form not in compounds[_MOST_COMPOUNDS:] and _is_said(form, _RAREST[tie]):
+            if _is_known_acronym(form) or (not is_letter(last) and not kin(last).lemmas):
+                yield form, _rank(form)
+        elif form in plurals and commonness(last):
+            yield form, max(_rank(form), 3.0)
+        elif tie == Tie.COMPOUND:
+            if form in compounds:
+                yield form, _rank(form)
+        elif commonness(last) >= max(_RAREST[tie], 0 if tie == Tie.ABBREVIATED else seldom) and not _is_odd(form):
             yield form, _rank(form)
 
 
-def _is_said(form: str, rarest: float) -> bool:
-    last = form.split()[-1]
-    if " " in form and not is_letter(last):  # a phrase takes a plural, and seldom another ending
-        return not last.endswith(("ed", "ing", "est")) and commonness(last) >= rarest
-    return commonness(last) >= rarest
+def _commonest_compounds(forms: Forms) -> list[str]:
+    """One form of each, since the ear hears "snowflake" in "snowflakes"."""
+    said = {form for form, tie in forms.items() if tie == Tie.COMPOUND and commonness(form) >= _RAREST[tie]}
+    plain = (form for form in sorted(said) if said.isdisjoint((*kin(form).lemmas, *kin(form).roots)))
+    return sorted(plain, key=commonness, reverse=True)[:_MOST_COMPOUNDS]
+
+
+def _is_known_acronym(letters: str) -> bool:
+    joined = letters.replace(" ", "")
+    return len(joined) > 2 and commonness(joined) >= 3.3 and pronounce(joined) == pronounce(letters)
+
+
+def _is_odd(form: str) -> bool:
+    """A phrase takes a plural, and seldom another ending."""
+    return " " in form and form.endswith(("ed", "ing", "est"))
 
 
 def _fouls(entry: str) -> Ranked:
@@ -91,16 +108,16 @@ def _guesses(card: Card, entry: str) -> Ranked:
                 yield from _likely(phrase_forms(tuple(term.split())))
         if len(main) > 1:
             phrases = (phrase for phrase in _rephrasings(ways[0]) if check_guess(card, phrase))
-            yield from ((phrase, _rank(phrase)) for phrase in islice(phrases, _MOST_PHRASES // 2))
+            yield from ((phrase, _rank(phrase)) for phrase in islice(phrases, _MOST_REPHRASINGS))
 
 
 def _rephrasings(words: Words) -> Iterator[str]:
-    """ "Walking the dog" as "walk the dog", "walking a dog" or "dog walking", with the fewest changes first."""
+    """WALKING THE DOG as "walk the dog", "walking a dog" or "dog walking", with the fewest changes first."""
     if words[0] in ARTICLES and not is_letter(words[1]):
         words = words[1:]
     doing = words[0].endswith("ing") and bool(kin(words[0]).lemmas)
     choices = [_choices(word, doing=doing, first=place == 0) for place, word in enumerate(words[:6])]
-    if doing and len(words) == 2 and stands_alone(words[1]) and words[1].endswith(("s", "th", "r")):
+    if doing and len(words) == 2 and stands_alone(words[1]):
         choices.insert(1, ["", "your", "the"])
     main = terms(words)
     if doing and len(main) == 2 and stands_alone(main[1]) and len(words) > 2:
@@ -116,4 +133,5 @@ def _choices(word: str, *, doing: bool, first: bool) -> list[str]:
     if not stands_alone(word) or not in_dictionary(word):
         return [word]
     forms = family.inflections(word) if doing and first else family.lemmas(word) if not first else set()
-    return [word, *sorted((form for form in sorted(forms - {word}) if commonness(form) >= 3), key=len)[:2]]
+    common = (form for form in sorted(forms - {word}) if commonness(form) >= 3 and not form.endswith("ed"))
+    return [word, *sorted(common, key=len)[:2]]

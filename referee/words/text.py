@@ -17,7 +17,7 @@ _PLAIN = str.maketrans(
 _PIECE = re.compile(rf"[$£€]?(?:{NUMBER})|(?:[a-z]\.)+[a-z]\b(?:\.?'s)?|[^\W\d_]+(?:'[^\W\d_]+)*|[&+%@=°]", re.I)
 _SAID_AS = {
     "&": ["and"], "+": ["plus", "and"], "%": ["percent"], "@": ["at"], "=": ["equals"], "°": ["degrees"],
-    "dr": ["doctor"], "mr": ["mister"], "mrs": ["missus"], "ms": ["miz"], "mt": ["mount"], "jr": ["junior"],
+    "dr": ["doctor"], "mr": ["mister"], "mrs": ["missus"], "ms": ["miz", "m's"], "mt": ["mount"], "jr": ["junior"],
     "sr": ["senior"], "vs": ["versus"], "prof": ["professor"], "capt": ["captain"], "sgt": ["sergeant"],
     "rd": ["road"], "etc": ["et cetera"], "ok": ["okay"], "bros": ["brothers", "bros"],
 }  # fmt: skip
@@ -86,6 +86,8 @@ def _ways(written: Words, place: int) -> list[str]:
         return roman
     if word == "us" and (written[place - 1 : place] in (("the",), ("The",)) or _stands_out(written, piece)):
         return ["u s"]
+    if len(word) == 2 and word.isascii() and _stands_out(written, piece) and commonness(word) < 5.5:
+        return [" ".join(word), *([] if _spelt_out(piece) else [word])]  # LA
     return _spelt_out(piece) or [word]
 
 
@@ -108,12 +110,12 @@ def _spelt_out(piece: str) -> list[str]:
         return []
     if _is_initials(word, piece.isupper()):
         return [" ".join(word) + piece.lower()[len(word) :]]
-    if len(word) > 2 and word[-1] == "s" and not kept_whole(word) and _is_initials(word[:-1], piece[:-1].isupper()):
+    if len(word) > 2 and word[-1] == "s" and not _kept_whole(word) and _is_initials(word[:-1], piece[:-1].isupper()):
         return [" ".join(word[:-1]) + "'s"]
     return []
 
 
-def kept_whole(word: str) -> bool:
+def _kept_whole(word: str) -> bool:
     return is_ordinary(word) and bool(re.search("[aeiouy]", word)) and commonness(word) > 0
 
 
@@ -121,7 +123,7 @@ def _is_initials(word: str, capitals: bool) -> bool:
     if sounds := look_up("sounds", word):
         spelt = " ".join(LETTER_NAMES[letter] for letter in word)
         listed = sounds.split(",")
-        return spelt == listed[0] or (spelt in listed and not kept_whole(word))
+        return spelt == listed[0] or (spelt in listed and not _kept_whole(word))
     if word.endswith("s") and in_dictionary(word[:-1]):
         return False
     return not is_known(word) and (not re.search("[aeiouy]", word) or (capitals and len(word) <= 3))

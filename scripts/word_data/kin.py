@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 from pathlib import Path
 
 from word_data import compounds, sources
@@ -14,12 +13,27 @@ BRITISH = (
     ("our", "or"), ("is(?=[aei])", "iz"), ("ys(?=[ei])", "yz"), ("re(?=s?$)", "er"), ("red$", "ered"), ("ll", "l"),
     ("l(?=s?$|ment|ful)", "ll"), ("ogue", "og"), ("ae|oe", "e"), ("enc", "ens"), ("ould", "old"), ("grey", "gray"),
 )  # fmt: skip
-PLAIN_SUFFIXES = ("ness", "ful", "fully", "ly", "ily", "ish", "like", "hood")  # which seldom end a word by chance
+PLAIN_SUFFIXES = (
+    "ness",
+    "ful",
+    "fully",
+    "ly",
+    "ily",
+    "ish",
+    "like",
+    "hood",
+    "ship",
+    "able",
+)  # which seldom end a word by chance
 SUFFIXES = (
-    "y", "ey", "ie", "er", "or", "ar", "ier", "eer", "ery", "ry", "ary", "ist", "ism", "ian", "an", "n", "ese", "ess",
+    "y", "ey", "ie", "er", "or", "ar", "ier", "eer", "ery", "ry", "ary", "ist", "ism", "ian", "an", "ese", "ess",
     "ic", "ical", "al", "ial", "ual", "ous", "ious", "en", "ize", "ise", "ify", "able", "ible", "ive", "ative", "ment",
     "ion", "ation", "ition", "ance", "ence", "ant", "ent", "ity", "ty", "age", "ure", "th", "ship", "dom", "let",
     "ling", "ette", "ee", "ed", "ing", "some", "ern", "ward", "wards", "teen",
+)  # fmt: skip
+SWAPS = (
+    ("omy", "omer"), ("phy", "pher"), ("y", "ist"), ("ism", "ist"), ("ist", "istic"), ("t", "tics"), ("ic", "ics"),
+    ("ant", "ance"), ("ent", "ence"), ("ate", "ation"), ("ate", "ator"), ("de", "sion"), ("ar", "ary"),
 )  # fmt: skip
 PREFIXES = ("un", "re", "dis", "mis", "non", "pre", "in", "im", "ir", "il", "anti", "semi", "sub", "en", "de", "co")
 
@@ -73,12 +87,18 @@ def linked(wordnet: WordNet) -> set[Pair]:
         for word in words
         for root in wordnet.links(word)
         if root.isalpha() and 3 <= len(root) <= len(word) and root != word
-        if len(commonprefix([root, word])) >= max(2, min(4, len(root) - 2))
+        if word.startswith(root[: max(2, min(4, len(root) - 2))])
     }
 
 
 def suffixed(words: set[str], suffixes: Iterable[str]) -> set[Pair]:
     return {(stem, word) for suffix in suffixes for word in words for stem in stems(word, suffix) if stem in words}
+
+
+def swapped(words: set[str]) -> set[Pair]:
+    """Long words that differ only in a learned ending: "astronomy" and "astronomer"."""
+    pairs = {(word, word.removesuffix(old) + new) for old, new in SWAPS for word in words if word.endswith(old)}
+    return {(root, word) for root, word in pairs if word in words and len(root) >= 7}
 
 
 def prefixed(words: set[str]) -> set[Pair]:
@@ -108,16 +128,17 @@ def relations(wordnet: WordNet, known: set[str]) -> tuple[set[Pair], set[Pair], 
     def explained(pairs: set[Pair]) -> set[Pair]:
         return {(stem, word) for stem, word in pairs if wordnet.described_by(word) & {stem, *forms[stem]}}
 
-    derived = linked(wordnet) | suffixed(heads, PLAIN_SUFFIXES) | explained(suffixed(heads, SUFFIXES))
-    derived = {pair for pair in derived if min(map(zipf, pair)) >= 1.5} | corrected_pairs("derivations")
+    derived = linked(wordnet) | swapped(heads) | suffixed(heads, PLAIN_SUFFIXES) | explained(suffixed(heads, SUFFIXES))
+    derived |= {(stem, word) for stem, word in suffixed(heads, SUFFIXES) if len(stem) >= 5 and zipf(stem) >= 3.4}
+    derived = {pair for pair in derived if min(map(zipf, pair)) >= 1.5}
     affixed = prefixed(heads)
     parts = explained(affixed) | {(stem, word) for stem, word in affixed if word == f"un{stem}"}
-    parts |= suffixed(heads, ["less"]) | compounds.parts(used, by_second(inflected), wordnet)
-    parts |= {(part, whole) for whole, part in corrected_pairs("parts")}
+    parts |= suffixed(heads, ["less"]) | compounds.parts(known, by_second(inflected), wordnet)
     whole_words = {word for group in corrections("whole_words") for word in group}
     parts = {pair for pair in parts - unrelated if pair[1] not in whole_words}
-    derived = {pair for pair in derived - unrelated - inflected - parts if pair[1] not in whole_words}
-    return inflected, derived, parts
+    parts |= {(part, whole) for whole, part in corrected_pairs("parts")}
+    derived = {pair for pair in derived - unrelated - parts if pair[1] not in whole_words}
+    return inflected, (derived | corrected_pairs("derivations")) - inflected, parts
 
 
 def rows(wordnet: WordNet, scowl: Path) -> dict[str, str]:

@@ -12,7 +12,7 @@ import wordfreq
 Sound = tuple[str, ...]
 Pair = tuple[str, str]
 WORD = re.compile(r"[a-z]+(?:'[a-z]+)*")
-RAREST = 1.5  # Zipf scale
+RAREST = 1.8  # Zipf scale
 
 
 def corrections(name: str) -> list[list[str]]:
@@ -48,10 +48,7 @@ def unstressed(sound: Sound) -> Sound:
 def sound_rows() -> dict[str, str]:
     sounds = {word: [" ".join(unstressed(sound)) for sound in listed] for word, listed in cmu().items()}
     for word, *phones in corrections("sounds"):
-        if phones[0] == "not":
-            sounds[word].remove(" ".join(phones[1:]))
-        else:
-            sounds.setdefault(word, []).append(" ".join(phones))
+        sounds.setdefault(word, []).append(" ".join(phones))
     return {word: ",".join(dict.fromkeys(listed)) for word, listed in sounds.items()}
 
 

@@ -51,17 +51,19 @@ class WordNet:
     def main_senses(self, word: str) -> list[Key]:
         """The meanings that people think of: BUTTER is not "one who butts"."""
         uses = self.uses[word]
-        senses = [[key for key in keys if word in self.synsets[key].words] for keys in self.senses[word].values()]
+        written = word if word in self.words else word.title()
+        senses = [[key for key in keys if written in self.synsets[key].words] for keys in self.senses[word].values()]
         if uses.total() < 5:
             return [key for keys in senses for key in keys[:2]]
         return [key for keys in senses for key in keys if uses[key] >= 0.15 * uses.total()]
 
     def links(self, word: str) -> Iterator[str]:
-        """Words that a main sense of this one is derived from, or gives rise to."""
-        for key in self.main_senses(word):
+        """Words that this one is derived from, or gives rise to. Short words need a main sense to be linked."""
+        every_sense = [key for keys in self.senses[word].values() for key in keys]
+        for key in every_sense if len(word) >= 9 else self.main_senses(word):
             synset = self.synsets[key]
             for symbol, target, source, number in synset.pointers:
-                if symbol in "+\\" and source and synset.words[source - 1] == word:
+                if symbol in "+\\" and source and synset.words[source - 1].lower() == word:
                     yield self.synsets[target].words[number - 1].lower()
 
     def described_by(self, word: str) -> set[str]:

@@ -1,0 +1,111 @@
+import csv
+import re
+import subprocess
+import sys
+
+import pytest
+
+from referee import Card, check_clue, check_guess
+from referee.folders import bundled
+from referee.words import commonness, homophones, in_dictionary, pronounce, sound_alikes, spoken_forms, vocabulary
+
+
+def taboo_cards():
+    rows = list(csv.reader((bundled("decks") / "taboo.csv").read_text("utf-8").splitlines()))
+    return [Card(row[0], row[1:6]) for row in rows[1::10]]
+
+
+@pytest.mark.parametrize(
+    ("answer", "wanted"),
+    [
+        ("Mouse", {"mouse", "mice"}),
+        ("Consult", {"consulting", "consultation"}),
+        ("Brushing teeth", {"brushing teeth", "brush your teeth", "brush", "tooth"}),
+        ("Walking the dog", {"walk a dog", "dog walking", "dog"}),
+        ("The Lion King", {"lion king"}),
+        ("F.B.I. (Federal Bureau of Investigation)", {"f b i", "federal bureau of investigation"}),
+        ("1984", {"nineteen eighty four"}),
+        ("Dr. Seuss", {"doctor seuss"}),
+        ("T-shirt", {"t shirt", "t shirts"}),
+        ("Bee", {"bee", "bees"}),
+    ],
+)
+def test_right_guesses_are_listened_for(answer, wanted):
+    assert wanted <= set(spoken_forms(Card(answer)))
+
+
+def test_fouls_are_listened_for_only_with_clues():
+    card = Card("Spaceship", ["Sun", "Television", "foot", "United States"])
+    fouls = {"ship", "space", "sun", "sunlight", "t v", "feet", "u s", "sounds like", "rhymes with"}
+    assert fouls <= set(spoken_forms(card, clues=True))
+    assert fouls.isdisjoint(spoken_forms(card))
+
+
+@pytest.mark.parametrize(
+    ("word", "unwanted"),
+    [("Woodpecker", "wood"), ("Beehive", "bee"), ("Hourglass", "hour"), ("Ice cream", "i c"), ("Make up", "up")],
+)
+def test_a_form_that_sounds_like_ordinary_talk_is_left_out(word, unwanted):
+    assert unwanted not in spoken_forms(Card("Answer", [word]), clues=True)
+
+
+def test_an_allowed_word_is_not_listened_for():
+    assert "sunlight" not in spoken_forms(Card("Sun", allow=["sunlight"]), clues=True)
+
+
+def test_every_form_is_plain_sayable_and_gets_a_verdict():
+    for card in taboo_cards():
+        forms = spoken_forms(card, clues=True)
+        assert 6 < len(forms) <= 200
+        for form in forms:
+            assert re.fullmatch(r"[a-z']+( [a-z']+)*", form)
+            assert 1 <= len(pronounce(form)) <= 4
+            assert check_clue(card, form) or check_guess(card, form), (card, form)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "phones"),
+    [
+        ("Knight", "N AY T"),
+        ("a t m", "EY T IY EH M"),
+        ("FBI", "EH F B IY AY"),
+        ("walk a dog", "W AO K AH D AO G"),
+        ("vitamin a", "V AY T AH M AH N EY"),
+        ("13", "TH ER T IY N"),
+        ("snorkel's", "S N AO R K AH L Z"),
+    ],
+)
+def test_likeliest_pronunciation(phrase, phones):
+    assert " ".join(pronounce(phrase)[0]) == phones
+
+
+@pytest.mark.parametrize(("word", "phones"), [("blorp", "B L AO R P"), ("snazzle", "S N AE Z AH L")])
+def test_a_made_up_word_is_sounded_out(word, phones):
+    assert not in_dictionary(word)
+    assert " ".join(pronounce(word)[0]) == phones
+
+
+@pytest.mark.parametrize("phrase", ["", "?!", "太陽", "big 太陽", "a" * 500])
+def test_unsayable(phrase):
+    assert pronounce(phrase) == ()
+
+
+def test_sound_alikes_are_other_words():
+    assert {"card", "carbon", "scar", "far"} <= set(sound_alikes("car"))
+    assert "think" in sound_alikes("link")
+    assert homophones("flower") == ("flour",)
+    assert {"flour", "flower", "flowers"}.isdisjoint(sound_alikes("flower"))
+
+
+def test_vocabulary_is_commonest_first():
+    words = vocabulary(500)
+    assert (len(words), words[0]) == (500, "the")
+    assert commonness(words[10]) > commonness(words[-1]) > commonness("giraffe") > commonness("blorpish") == 0
+
+
+def test_importing_the_package_reads_no_table_and_nothing_heavy():
+    code = (
+        "import sys, referee; from referee.words.tables import lines;"
+        "print(lines.cache_info().currsize, {'numpy', 'inflect', 'rapidfuzz'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "0 set()"
