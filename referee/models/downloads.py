@@ -51,12 +51,12 @@ def _from_hub(model: Model, path: Path) -> None:
 
     huggingface_hub.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
+        # No token: the model is public, and a stale one would be refused. Asking first tells at once that there is no
+        # network, where the download would try again in silence for half a minute.
+        address = huggingface_hub.hf_hub_url(model.source, path.name, revision=model.revision)
+        huggingface_hub.get_hf_file_metadata(address, token=False)
         huggingface_hub.hf_hub_download(
-            model.source,
-            path.name,
-            revision=model.revision,
-            local_dir=path.parent,
-            token=False,  # the model is public, and a stale token would be refused
+            model.source, path.name, revision=model.revision, local_dir=path.parent, token=False
         )
     except Exception as error:  # what it raises depends on which HTTP library its version uses
         cause: BaseException = error.__cause__ or error
