@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.virtual_audio import room  # noqa: F401
+from tests.virtual_audio import hardware, room  # noqa: F401
 
 SHARED = Path(__file__).parents[2] / "shared"
 

@@ -1,14 +1,12 @@
-import json
 import os
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from referee.audio import RATE, Block, Loudspeaker, Microphone, device, device_names, health, microphone, tones
+from referee.audio import RATE, Block, Loudspeaker, Microphone, device_names, health, microphone, tones
 from referee.audio.levels import Levels
 from referee.audio.messages import Cut, Play
 from referee.audio.mixer import Mixer
@@ -16,18 +14,6 @@ from tests.virtual_audio import until
 
 BUILT_IN = {"name": "Built-in", "rate": 48_000, "channels": 1}
 STEREO = {"name": "USB Stéréo", "rate": 44_100, "channels": 2}
-
-
-@pytest.fixture
-def hardware(tmp_path, monkeypatch):
-    def become(*devices, gain=0.2, fault=None):
-        (tmp_path / "next").write_text(json.dumps({"devices": devices, "gain": gain, "fault": fault}))
-        (tmp_path / "next").replace(tmp_path / "hardware")
-
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "fake_portaudio"))
-    monkeypatch.setenv("FAKE_HARDWARE", str(tmp_path / "hardware"))
-    monkeypatch.setattr(device, "RETRY", 0.1)
-    return become
 
 
 def becomes(thing, state):

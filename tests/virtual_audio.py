@@ -1,5 +1,6 @@
 """A room with a microphone and a loudspeaker and no hardware: a PulseAudio server of our own, on its own socket."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from referee.audio import RATE, files
+from referee.audio import RATE, device, files
 
 RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1"]
 
@@ -156,3 +157,17 @@ def room(monkeypatch):
         for name, value in room.settings.items():
             monkeypatch.setenv(name, value)
         yield room
+
+
+@pytest.fixture
+def hardware(tmp_path, monkeypatch):
+    """Faked devices, for faults that a sound server cannot imitate. Call it to say what is plugged in."""
+
+    def become(*devices, gain=0.2, fault=None):
+        (tmp_path / "next").write_text(json.dumps({"devices": devices, "gain": gain, "fault": fault}))
+        (tmp_path / "next").replace(tmp_path / "hardware")
+
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "fake_portaudio"))
+    monkeypatch.setenv("FAKE_HARDWARE", str(tmp_path / "hardware"))
+    monkeypatch.setattr(device, "RETRY", 0.1)
+    return become
