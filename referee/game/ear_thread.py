@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from referee.audio import Microphone
+from referee.calls.terms import Strictness
 from referee.errors import RefereeError
 from referee.game.hearing import Hearing, Listener, Report
 from referee.game.recorder import Recorder
@@ -21,7 +22,8 @@ class EarThread:
         self.microphone = microphone
         self.hearing: Hearing | None = None
         self.trouble = ""
-        self.opened = threading.Event()  # or failed to
+        self.strictness: Strictness | None = None  # None leaves it as the listener was opened
+        self._opened = threading.Event()  # or failed to
         self._open_listener, self._recorder, self._on_report = open_listener, recorder, on_report
         self._closed = False
         self._thread = threading.Thread(target=self._run, name="referee ear", daemon=True)
@@ -30,6 +32,12 @@ class EarThread:
     @property
     def status(self) -> str:
         return "failed" if self.trouble else "on" if self.hearing else "loading"
+
+    def wait(self) -> str:
+        """Until the listener has opened. Returns why it could not, or ""."""
+        while not self._opened.wait(0.1):  # in short waits, or Windows would not see Ctrl-C
+            pass
+        return self.trouble
 
     def close(self) -> None:
         self._closed = True
@@ -42,7 +50,7 @@ class EarThread:
         try:
             hearing = self.hearing = Hearing(self._open_listener(), self._recorder)
             self.microphone.drain()
-            self.opened.set()
+            self._opened.set()
             while not self._closed:
                 self._listen(hearing)
         except RefereeError as error:
@@ -50,9 +58,11 @@ class EarThread:
         except Exception as error:  # whatever an engine does, the game can go on by keys
             self.trouble = f"The referee has stopped listening ({error!r}). Play by keys, or start it again and resume."
         finally:
-            self.opened.set()
+            self._opened.set()
 
     def _listen(self, hearing: Hearing) -> None:
+        if self.strictness and self.strictness != hearing.listener.strictness:
+            hearing.listener.strictness = self.strictness
         while block := self.microphone.read(0 if hearing.waiting else 0.1):
             hearing.put(block.samples, block.end)
         if report := hearing.pump(time.monotonic()):

@@ -1,14 +1,18 @@
 """One game in progress: its state, the log that it comes from, and its cards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from referee.game.pack import Pack
 from referee.rules import Setup, State, advance, begin
 from referee.rules import events as ev
+from referee.store.codec import decode
 from referee.store.log import GameLog
 
 MARK = 2.0  # seconds between marks of a running clock in the log
+AROUND = (2.0, 1.0)  # seconds of a replay before and after its moment
+REACTION = 2.0  # further seconds before a call that a person made
+LONGEST_CLIP = 30.0
 
 
 @dataclass
@@ -44,6 +48,14 @@ class Game:
         running = self.state.deadline is not None and self.state.stage != "review"
         if running and now - self.origin >= self.state.at + MARK:
             self._note(ev.Ticked(now - self.origin))
+
+    def span(self, moment: Mapping[str, object]) -> tuple[float, float] | None:
+        """What to replay of a moment in a view, on the referee's clock. None if it is from before a resume."""
+        start, end = decode(float, moment.get("start"), "start"), decode(float, moment.get("end"), "end")
+        if start < self.opened_at:
+            return None
+        start -= AROUND[0] + (0.0 if moment.get("by", "ear") == "ear" else REACTION)
+        return self.origin + start, self.origin + min(end + AROUND[1], start + LONGEST_CLIP)
 
     def notices(self) -> list[str]:
         """Cards that were dealt round are never played, so they may be named."""

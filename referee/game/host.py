@@ -1,17 +1,17 @@
 """The referee itself, and the only writer of a game. It has no thread, device or clock: it is told the time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
 
 from referee import views
-from referee.audio import Played
+from referee.audio import Played, Samples
 from referee.calls.terms import Call, Situation
 from referee.game.actions import Action, event_for
 from referee.game.announcer import Announcer, Speaker
 from referee.game.errands import AtOnce
-from referee.game.game import Game
+from referee.game.game import LONGEST_CLIP, Game
 from referee.game.hearing import Hearing, Report
 from referee.game.roll_call import RollCall
 from referee.game.scene import Equipment, Scene
@@ -129,10 +129,20 @@ class Host:
         if self.hearing:
             self.hearing.own_sound(sound.start, sound.end, sound.text)
 
+    def clip(self, moment: Mapping[str, object]) -> Samples | None:
+        """The sound around a moment, if it is still in memory. It changes nothing, so any thread may ask."""
+        game, hearing = self.game, self.hearing
+        span = game.span(moment) if game else None
+        samples = hearing.clip(*span) if hearing and span else None
+        return samples if samples is not None and len(samples) else None
+
+    def sound_check(self) -> None:
+        self._announcer.perform(lines.SOUND_CHECK, self._now)
+
     def ignore(self, seconds: float) -> None:
         """For a replay, which may hold anyone's "I'm ready"."""
         if self.game and self.game.state.live is None:
-            self._deaf_until = self._now + seconds + SETTLE
+            self._deaf_until = self._now + min(seconds, LONGEST_CLIP) + SETTLE
 
     @property
     def speaking(self) -> bool:

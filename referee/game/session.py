@@ -7,13 +7,13 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from referee.audio import Health, Loudspeaker, Microphone
+from referee.audio import RATE, Health, Loudspeaker, Microphone
 from referee.audio.files import wav_bytes
 from referee.calls.terms import Strictness
 from referee.cards import Card
@@ -22,7 +22,7 @@ from referee.errors import RefereeError
 from referee.game.actions import Action
 from referee.game.ear_thread import EarThread
 from referee.game.game import Game
-from referee.game.hearing import Hearing, Listener, Report
+from referee.game.hearing import Listener, Report
 from referee.game.host import Host
 from referee.game.pack import Pack
 from referee.game.recorder import Recorder
@@ -36,9 +36,6 @@ from referee.views import LAPTOP, Seat, View
 from referee.voice import Voice
 
 STEP = 0.02  # seconds between looks at the clock
-AROUND = (2.0, 1.0)  # seconds of a replay before and after its moment
-KEY_REACTION = 2.0  # further seconds before a call that a person made
-LONGEST_CLIP = 30.0
 
 
 class Session:
@@ -67,13 +64,29 @@ class Session:
         self._writer = threading.Thread(target=self._run, name="referee game", daemon=True)
         self._writer.start()
 
-    def start(self, setup: Setup, *, roll_call: bool = True, decks: Sequence[Deck] = ()) -> None:
-        """Begin a game, and remember its set-up. Decks that are already loaded stand in for the set-up's names."""
-        self._play(Game.new(setup, self._pack(setup, decks)), roll_call)
-        settings.update(**vars(setup))
+    def start(
+        self,
+        setup: Setup,
+        *,
+        roll_call: bool = True,
+        decks: Sequence[Deck] = (),
+        remember: bool = True,
+        wait: bool = True,
+    ) -> None:
+        """Begin a game. Decks that are already loaded stand in for the set-up's names.
 
-    def resume(self, path: Path, *, roll_call: bool = True) -> None:
+        It waits for the listener to open; if told not to, play is by keys until then, with no roll call.
+        """
+        if wait:
+            self.wait_for_ear()
+        self._play(Game.new(setup, self._pack(setup, decks)), roll_call)
+        if remember:
+            settings.update(**vars(setup))
+
+    def resume(self, path: Path, *, roll_call: bool = True, wait: bool = True) -> None:
         """Take up a saved game, paused. If its decks are gone, the built-in ones are dealt."""
+        if wait:
+            self.wait_for_ear()
         log, state = GameLog.reopen(path)
         played = [play.card for play in state.plays]
         try:
@@ -128,17 +141,25 @@ class Session:
 
     def clip(self, moment: Mapping[str, object]) -> bytes | None:
         """A WAV of a `moment` in the review, from memory; None once it has gone. For the laptop alone."""
-        game, hearing = self._host.game, self._host.hearing
-        start, end = decode(float, moment.get("start"), "start"), decode(float, moment.get("end"), "end")
-        if game is None or hearing is None or start < game.opened_at:
-            return None
-        start -= AROUND[0] + (0.0 if moment.get("by", "ear") == "ear" else KEY_REACTION)
-        samples = hearing.clip(game.origin + start, game.origin + min(end + AROUND[1], start + LONGEST_CLIP))
-        return wav_bytes(samples) if len(samples) else None
+        samples = self._host.clip(moment)
+        return None if samples is None else wav_bytes(samples)
 
     def replaying(self, seconds: float) -> None:
         """A clip is about to sound in the room, so nothing heard for that long is to be acted on."""
-        self._do(lambda: self._host.ignore(min(seconds, LONGEST_CLIP)))
+        self._do(lambda: self._host.ignore(seconds))
+
+    def replay(self, moment: Mapping[str, object]) -> bool:
+        """Play the moment on the referee's own loudspeaker. False once it has gone."""
+        samples = self._host.clip(moment)
+        if samples is not None:
+            self.replaying(len(samples) / RATE)
+            self._voice.tone(samples)
+        return samples is not None
+
+    def unsaved(self) -> str:
+        """Why the game's log is behind, if it is."""
+        game = self._host.game
+        return game.log.trouble if game else ""
 
     def choose_microphone(self, name: str | None) -> None:
         """One of `referee.audio.device_names("input")`, or None for the system's. It is remembered."""
@@ -150,17 +171,19 @@ class Session:
         self._loudspeaker.choose(name)
         settings.update(loudspeaker=name)
 
+    def try_loudspeaker(self) -> None:
+        self._do(self._host.sound_check)
+
     def set_strictness(self, strictness: Strictness) -> None:
-        if hearing := self._hearing():
-            hearing.listener.strictness = strictness
+        if self._ear:
+            self._ear.strictness = strictness
 
     def wait_for_microphone(self) -> Health:
         return self._ear.microphone.wait() if self._ear else Health("missing", broken=True)
 
     def wait_for_ear(self) -> str:
         """Until the listener has opened, which the first time means a download. Returns why it could not, or ""."""
-        self._hearing()
-        return self._ear.trouble if self._ear else ""
+        return self._ear.wait() if self._ear else ""
 
     def finish_speaking(self, timeout: float = 15.0) -> None:
         deadline = time.monotonic() + timeout
@@ -186,15 +209,12 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _hearing(self) -> Hearing | None:
-        while self._ear and not self._ear.opened.wait(0.1):  # in short waits, or Windows would not see Ctrl-C
-            pass
-        return self._ear.hearing if self._ear else None
-
     def _pack(self, setup: Setup, loaded: Sequence[Deck] = (), played: Sequence[Card] = ()) -> Pack:
-        hearing = self._hearing()
-        unheard = hearing.can_hear if hearing else None
-        return Pack(setup, self._errands, loaded=loaded, seed=self._seed, played=played, unheard=unheard)
+        return Pack(setup, self._errands, loaded=loaded, seed=self._seed, played=played, unheard=self._unheard)
+
+    def _unheard(self, card: Card) -> list[str]:
+        hearing = self._ear and self._ear.hearing
+        return hearing.can_hear(card) if hearing else []
 
     def _play(self, game: Game, roll_call: bool) -> None:
         self._do(lambda: self._host.play(game, roll_call=roll_call))
@@ -222,10 +242,10 @@ class Session:
     def _do(self, job: Callable[[], None]) -> None:
         done: Future[None] = Future()
         self._queue.put((job, done))
-        while not wait([done], timeout=0.5).done:
-            if not self._writer.is_alive():
-                raise Refused("The referee has closed.")
-        done.result()
+        while self._writer.is_alive() or done.done():
+            with suppress(TimeoutError):
+                return done.result(timeout=0.5)
+        raise Refused("The referee has closed.")
 
     def _run(self) -> None:
         while not self._closed:

@@ -121,7 +121,7 @@ def _close(state: State, play: Play, outcome: Outcome, event: Ruled) -> State:
 def _foul(state: State, play: Play, event: Ruled) -> State:
     if state.stage != "timer":
         raise Refused("No timer is running.")
-    state = replace(state, ruled_at=event.at)
+    state = replace(state, ruled_at=event.at).with_turn(fouls=state.turn.fouls + 1)
     if not state.house.foul_ends_timer:
         return state
     step = Step("foul", play, left=state.left(event.at) or 0.0, timer=len(state.turn.bells))
@@ -133,7 +133,8 @@ def undo(state: State, step: Step) -> State:
     if step.kind == "foul":
         if play.outcome is not None:
             raise Refused("That card has closed. Change it in the review.")
-        return state.with_turn(bells=state.turn.bells[: step.timer]).enter("timer", step.left)
+        state = state.with_turn(bells=state.turn.bells[: step.timer], fouls=state.turn.fouls - 1)
+        return state.enter("timer", step.left)
     if play.outcome != "correct":
         return state.with_play(replace(play, outcome="missed")).reviewing()
     # Closing the card gave it away, so the Chosen One starts again with another.

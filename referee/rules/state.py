@@ -42,6 +42,7 @@ class Turn:
     tie_break: bool = False
     performers: tuple[str, ...] = ()  # Relay: one for each timer
     bells: tuple[float, ...] = ()  # when each of its timers ended
+    fouls: int = 0  # Relay
 
 
 @dataclass(frozen=True)

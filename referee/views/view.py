@@ -97,6 +97,7 @@ def _turn(state: State) -> View:
         "performers": list(turn.performers),
         "performer": relay.performer(state),
         "timer": len(turn.bells),
+        "fouls": turn.fouls,
         "worth": [timer_points(state, timer) for timer in range(len(turn.performers))],
     }
 

@@ -59,6 +59,7 @@ class Script:
 
 
 WARNING = Script(lines=(Line("Ten seconds."),))
+SOUND_CHECK = Script("correct", (Line("This is your referee speaking."),), interrupts=True)
 TIME, YOUR_ANSWER, LOOK_AWAY = Line("Time!"), Line("Your answer?"), Line("Look away!")
 _TONES: dict[str, Tone] = {"correct": "correct", "stolen": "correct", "buzz": "buzz", "missed": "buzz", "pass": "pass"}
 
@@ -67,6 +68,8 @@ def script(before: State, event: ev.Event, after: State) -> Script:
     moved = (before.stage, len(before.turns)) != (after.stage, len(after.turns))
     lines = arrival(after) if moved else ()
     match event:
+        case ev.Ruled(verdict="buzz") if not after.taboo:
+            return Script("buzz", (Line("Not allowed!"), *lines), interrupts=True)
         case ev.Ruled():
             return Script(_TONES[event.verdict], lines, interrupts=True)
         case ev.Undid():
