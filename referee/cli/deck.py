@@ -84,9 +84,7 @@ def run_list(args: argparse.Namespace) -> None:
 def run_show(args: argparse.Namespace) -> None:
     deck = _load(args)
     if args.json:
-        # Escaped unless the output is UTF-8, so that it is valid JSON anywhere.
-        encode = json.JSONEncoder(ensure_ascii=sys.stdout.encoding.lower() != "utf-8").encode
-        _print(["[", ",\n".join(f"  {encode(vars(card))}" for card in deck.cards), "]"])
+        _print(["[", ",\n".join(f"  {json.dumps(vars(card))}" for card in deck.cards), "]"])
     else:
         _print([*map(_line, deck.cards), "", _summary(deck), *deck.account])
     for note in deck.notes:

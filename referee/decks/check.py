@@ -47,7 +47,7 @@ def _faults(card: Card) -> Iterator[str]:
             yield fault
     if not card.taboo:
         return
-    seen = set()
+    seen: set[str] = set()
     for entry in (card.answer, *card.taboo):
         if _plain(entry) in seen:
             yield f"{quoted(entry)} is on the card twice. Replace one."
@@ -85,15 +85,17 @@ def _risk(word: str) -> str | None:
     if commonness(word) >= _UNAVOIDABLE or word in _FILLERS:
         return "is so common that the giver will be buzzed for ordinary talk"
     for other in homophones(word):
-        if commonness(other) >= _EVERY_TURN and pronounce(word)[0] in pronounce(other):
+        if commonness(other) >= _EVERY_TURN and _sound(word) == _sound(other):
             return f"sounds like {quoted(other)}, which the giver may say, so it will buzz wrongly"
     return None
 
 
 def _sound_close(answer: str, entry: str) -> bool:
-    """The same sound, or one phone changed. An added ending is only a form of the answer."""
+    """The same sound, a rhyme, or one phone changed in a longer word. An added ending is only a form of the answer."""
     ours, theirs = _sound(answer), _sound(entry)
-    return len(ours) == len(theirs) > 0 and Levenshtein.distance(ours, theirs) <= 1
+    if not ours or len(ours) != len(theirs):
+        return False
+    return ours[1:] == theirs[1:] or (len(ours) > 3 and Levenshtein.distance(ours, theirs) == 1)
 
 
 @lru_cache(_REMEMBERED)

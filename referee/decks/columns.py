@@ -93,7 +93,10 @@ def _by_name(columns: Sequence[Column], runs: list[list[int]]) -> None:
         best = max(answers, key=_claim)
         if names.is_firm_answer(best.name) or share(best.values, is_code) < 1 or len(columns) < 3:
             best.role = Role.ANSWER
-    if not _having(columns, Role.TABOO):
+    taboo = _having(columns, Role.TABOO)
+    if runs and len(taboo) == 1 and taboo[0] is columns[0] and not taboo[0].lists and not _having(columns, Role.ANSWER):
+        taboo.pop().role = Role.ANSWER
+    if not taboo:
         free = {column.at: column for column in _having(columns, None)}
         for at in max(([at for at in run if at in free] for run in runs), key=len, default=[]):
             free[at].role = Role.TABOO
@@ -138,6 +141,9 @@ def _find_answer(columns: Sequence[Column], reading: Reading) -> None:
     free = [column for column in _having(columns, None) if not column.lists]
     if not free and not _having(columns, Role.TABOO):
         free = [column for column in _having(columns, None)[:1] if ITEM not in column.values[0]]
+    if not free and (topics := [column for column in columns if _may_be_answers(column)]):
+        free = topics[:1]
+        reading.note("", f"no column is named as the answer, so {free[0]} was taken. If wrong, use --answer.")
     if not free:
         _answer_among_taboo(columns, reading)
         return
@@ -152,6 +158,12 @@ def _find_answer(columns: Sequence[Column], reading: Reading) -> None:
             raise _which(rivals, reading)
         reading.note("", f"{rivals[0]} was taken to hold the answers. If another does, rename that or use --answer.")
     rivals[0].role = Role.ANSWER
+
+
+def _may_be_answers(column: Column) -> bool:
+    """A "Topic" or "Activity" that is different on every row."""
+    loosely_named = names.role_of(column.name) in (Role.CATEGORY, Role.KIND) and column.role is not Role.KIND
+    return loosely_named and column.variety > 0.9 and share(column.values, names.is_group) < 0.5
 
 
 def _which(rivals: Sequence[Column], reading: Reading) -> Unclear:

@@ -9,12 +9,12 @@ from referee.decks.limits import MAX_DEPTH, MAX_UNPACKED, MAX_VALUES, TooBig, ho
 from referee.decks.reading import Reading
 from referee.errors import RefereeError
 
-Node: TypeAlias = "str | bool | None | list[Node] | dict[str, Node]"
+Node: TypeAlias = "str | bool | list[Node] | dict[str, Node] | None"
 
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LAST_COMMA = re.compile(_STRING + r"|,(?=\s*[\]}])")
-_SPACE = re.compile(r"[\s,]*")
+_VALUE_START = re.compile(r"[^\s,]")
 
 
 def _mapping(pairs: list[tuple[str, Node]]) -> dict[str, Node]:
@@ -41,7 +41,7 @@ def parse_json(text: str, reading: Reading) -> Node:
     level, depth = [tree], 0
     while level := [node for node in level if isinstance(node, list | dict)]:
         hold_depth(depth := depth + 1)
-        level = [child for node in level for child in (node.values() if isinstance(node, dict) else node)]  # type: ignore[union-attr]
+        level = [child for node in level for child in (node.values() if isinstance(node, dict) else node)]
     return tree
 
 
@@ -65,14 +65,15 @@ def _json(text: str, reading: Reading) -> Node:
 
 def _json_values(text: str) -> Node:
     values, at = [], 0
-    while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
-        value, at = _DECODER.raw_decode(text, at)
+    while start := _VALUE_START.search(text, at):
+        value, at = _DECODER.raw_decode(text, start.start())
         values.append(value)
     return values[0] if len(values) == 1 else values
 
 
 def _json_lines(text: str, reading: Reading) -> list[Node]:
     """Where each card has a line to itself, a broken line costs only that card."""
+    hold_to(MAX_VALUES, text.count("\n"), "lines")
     values: list[Node] = []
     broken = []
     for number, line in enumerate(text.split("\n"), 1):
@@ -109,9 +110,11 @@ def parse_yaml(text: str) -> Node:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"line {mark.line + 1}: " if mark else ""
-        problem = getattr(error, "problem", "it holds a control character")
+        problem = getattr(error, "problem", None) or "it holds a control character"
+        if "nesting depth" in problem:
+            hold_depth(MAX_DEPTH + 1)
         raise RefereeError(
-            f"{place}this is not valid YAML ({problem}). Check the indents, and put quotes round text with : or # in it."
+            f"{place}this is not valid YAML ({problem}). Check the indents, and quote text that has : or # in it."
         ) from None
 
 

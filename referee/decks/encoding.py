@@ -25,7 +25,7 @@ _ALPHABETS = (
     "āčēģīķļņšūžąęėįų",
 )
 _PUNCTUATION = "‘’“”„–—…€£°«»¿¡•\xa0"
-_WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
+_WORD = re.compile(rb"[@-{}~\x80-\xff]+")
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
@@ -87,7 +87,7 @@ def _likeliest(sample: bytes) -> str:
     """A deck has too few accents for a general detector, which is kept for other scripts."""
     words = [word for word in _WORD.findall(sample) if not word.isascii()]
     letters = b"".join(words)
-    if sum(byte > 127 for byte in letters) > len(letters) * 0.6 and max(map(len, words)) > 3:
+    if sum(byte > 127 for byte in letters) > len(letters) * 0.55 and max(map(len, words)) > 3:
         from charset_normalizer import from_bytes
 
         if best := from_bytes(b" ".join(words * 8), cp_isolation=list(_OTHERS), threshold=0.5).best():

@@ -1,6 +1,9 @@
 """Finding a deck, and sending it to the reader for its format."""
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 
 from referee.decks import names
@@ -8,7 +11,7 @@ from referee.decks.cells import quoted, tidy
 from referee.decks.deck import Deck
 from referee.decks.documents import Node, parse_json, parse_yaml
 from referee.decks.encoding import decode
-from referee.decks.limits import MAX_BYTES, MAX_LINES, MEGABYTE, TooBig, hold_to
+from referee.decks.limits import MAX_BYTES, MEGABYTE, TooBig
 from referee.decks.reading import Group, Hints, Reading
 from referee.decks.text import read_text_rows
 from referee.decks.tree import read_tree
@@ -51,7 +54,8 @@ def read_bytes(data: bytes, filename: str, hints: Hints = _NO_HINTS) -> Deck:
     """A deck with at least one card. The error is an `Unclear` when other hints would settle it."""
     path, reading = PurePath(tidy(filename)), Reading(hints)
     try:
-        _read(data, path.suffix.lower(), Group(kind=names.kind_in(path.stem)), reading)
+        with _no_collecting():
+            _read(data, path.suffix.lower(), Group(kind=names.kind_in(path.stem)), reading)
         if not reading.cards:
             why = f" ({reading.notes[0]})" if reading.notes else "."
             raise RefereeError(f'it has no cards{why} Write one to a line, such as "Moat: castle, water, ditch".')
@@ -64,6 +68,18 @@ def read_bytes(data: bytes, filename: str, hints: Hints = _NO_HINTS) -> Deck:
     )
 
 
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Reading makes many objects and no cycles, so the collector would only slow a large deck down."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _read(data: bytes, suffix: str, group: Group, reading: Reading) -> None:
     if len(data) > MAX_BYTES:
         raise TooBig(f"it is over {MAX_BYTES // MEGABYTE} MB, which is the limit. Split it into smaller decks.")
@@ -71,7 +87,6 @@ def _read(data: bytes, suffix: str, group: Group, reading: Reading) -> None:
         read_workbook(data, group, reading)
         return
     text = _unfenced(decode(data, reading))
-    hold_to(MAX_LINES, text.count("\n"), "lines")
     if re.match(r"\s*<[?!a-zA-Z]", text) and re.search(r"</\w+>\s*\Z", text[-100:]):
         raise RefereeError("it is a web page or XML. Copy the cards into a spreadsheet or a plain text file.")
     tree = _tree(text, suffix, reading)

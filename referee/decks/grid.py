@@ -1,16 +1,16 @@
 """Finding the table in a sheet or a delimited file: its titles, its header, and which way its cards run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median_high
 
 from referee.decks import names
-from referee.decks.cells import SAMPLE, is_code, quoted, share, split
+from referee.decks.cells import SAMPLE, as_cell, is_code, is_list, quoted, share, split
 from referee.decks.header import Cells, is_named, stands_apart
-from referee.decks.limits import MAX_VALUES, hold_to
+from referee.decks.limits import MAX_LINES, MAX_VALUES, hold_to
 from referee.decks.lines import Line, read_lines
-from referee.decks.lists import Entry, read_entries
+from referee.decks.lists import LONGEST_CARD, Entry, read_entries
 from referee.decks.names import Role
 from referee.decks.reading import Group, Reading
 from referee.decks.table import Record, note_left_out, read_table
@@ -50,6 +50,8 @@ def read_grid(grid: Sequence[tuple[str, Cells]], group: Group, reading: Reading)
         _read_lists(rows, group, reading)
     elif layout != "rows" and named is None and _has_labels(rows, used[0]):
         _read_labelled_columns(rows, used[0], group, reading)
+    elif layout != "rows" and named is not None and names.are_counted_cards([c for c in rows[0].cells if c]):
+        _read_columns(rows[1:], group, reading)
     elif layout in ("columns", "blocks") or (not layout and _cells_are_cards(rows)):
         _read_columns(rows, group, reading)
     else:
@@ -57,6 +59,7 @@ def read_grid(grid: Sequence[tuple[str, Cells]], group: Group, reading: Reading)
 
 
 def _rows(grid: Sequence[tuple[str, Cells]]) -> list[Row]:
+    hold_to(MAX_LINES, len(grid), "rows")
     width = max((len(cells) for _, cells in grid), default=0)
     hold_to(MAX_VALUES, width * sum(any(cells) for _, cells in grid), "cells")
     rows, gap = [], False
@@ -104,12 +107,15 @@ def _first_wide(rows: Sequence[Row]) -> int:
 
 
 def _heads_lists(row: Row) -> bool:
-    return row.filled > 1 and share([cell for cell in row.cells if cell], names.is_group) > 0.6
+    filled = [cell for cell in row.cells if cell]
+    return len(filled) > 1 and names.is_group(filled[0]) and share(filled, names.is_group) >= 0.6
 
 
 def _read_lists(rows: Sequence[Row], group: Group, reading: Reading) -> None:
     headed = _heads_lists(rows[0]) if reading.hints.header is None else reading.hints.header
     reading.say("Every cell is a card" + (", under its column's heading." if headed else "."))
+    if not reading.hints.layout and not all(names.kind_of(cell) for cell in rows[0].cells if cell):
+        reading.note(rows[0].place, "this was read as headings over lists of cards. If it is a card, use --header no.")
     for at, name in enumerate(rows[0].cells):
         under = group.under(name) if headed else group
         for row in rows[headed:]:
@@ -170,12 +176,15 @@ def _sign_of_columns(rows: Sequence[Row]) -> str | None:
     bands = _printed_bands(rows[:SAMPLE])
     if len(bands) > 1 and share(bands, lambda band: len(band) == len(bands[0]) and len(band) in _CARD_HEIGHTS) > 0.7:
         return f"it comes in blocks of {len(bands[0])} rows, like cards laid out for printing"
+    if _usual(rows) > LONGEST_CARD + 1 or (len(rows) in _CARD_HEIGHTS and _usual(rows) > 9):
+        return f"its rows have {_usual(rows)} cells, which is long for a card"
     if len(rows) not in _CARD_HEIGHTS:
         return None
+    lower = [share([cell for cell in row.cells if cell], lambda cell: cell[0].islower()) for row in rows]
+    if lower[0] == 0 and min(lower[1:]) > 0.3 and share(rows[1:], lambda row: row.cells[0][:1].islower()) > 0.6:
+        return "only the cells of its first row start with capitals"
     if _in_capitals(rows[0]) and not any(map(_in_capitals, rows[1:])):
         return "only its first row is in capitals"
-    if _usual(rows) > max(len(rows), 9):
-        return f"it has {_usual(rows)} columns and only {len(rows)} rows"
     filled = [at for at, cell in enumerate(rows[0].cells) if cell]
     if len(filled) > 1 and all(right - left > 1 for left, right in pairwise(filled)):
         return "its columns are set apart, like cards laid out for printing"
@@ -194,6 +203,7 @@ def _read_rows(rows: Sequence[Row], named: bool, group: Group, reading: Reading)
     if headed:
         reading.say(f"Each row is a card, under the header in {first.place}.")
         header, body = _header(rows)
+        body = _gathered(header, body, reading)
         for left, right in pairwise(_table_edges(header)):
             part = [Row(row.place, row.cells[left:right], row.filled, row.after_gap) for row in body]
             read_table(header[left:right], _records(part, first.cells[left:right], group, reading), reading)
@@ -215,6 +225,9 @@ def _doubt_rows(rows: Sequence[Row], reading: Reading) -> None:
             "rows",
             "list",
         )
+    titled = [share([cell for cell in row.cells if cell], lambda cell: cell[0].isupper()) for row in rows[:SAMPLE]]
+    if reading.hints.header is None and titled[0] == 1 and len(rows) > 2 and max(titled[1:]) < 1:
+        reading.note(rows[0].place, "this was read as a card. If it is a header, use --header yes.")
     if len(rows) in (5, 6, 7) and rows[0].filled not in (5, 6, 7):
         reading.note("", "each row was read as a card. If each column is one, use --layout columns.")
 
@@ -227,6 +240,27 @@ def _header(rows: Sequence[Row]) -> tuple[Cells, Sequence[Row]]:
         if len(below) > 1 and all(names.numbered(cell)[1] == at for at, (_, cell) in enumerate(below, 1)):
             return top, rows[2:]
     return top, rows[1:]
+
+
+def _gathered(header: Cells, body: Sequence[Row], reading: Reading) -> Sequence[Row]:
+    """Under "word,taboo,level", a list typed without quotes pushes the level to the right."""
+    lists = [at for at, name in enumerate(header) if names.role_of(name) is Role.TABOO]
+    named = _length(header)
+    if len(lists) != 1 or not all(header[lists[0] : named]) or lists[0] + 1 == named:
+        return body
+    if share(body, lambda row: _length(row.cells) > named and not is_list(row.cells[lists[0]])) < 0.5:
+        return body
+    reading.note("", "the rows are longer than the header, so their extra cells were read as forbidden words.")
+    rows, start = [], lists[0]
+    for row in body:
+        spill = max(_length(row.cells) - named, 0)
+        words, after = row.cells[start : start + spill + 1], row.cells[start + spill + 1 :]
+        rows.append(replace(row, cells=[*row.cells[:start], as_cell(words), *after, *[""] * spill]) if spill else row)
+    return rows
+
+
+def _length(cells: Cells) -> int:
+    return max(at for at, cell in enumerate(cells, 1) if cell)
 
 
 def _table_edges(header: Cells) -> list[int]:

@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from referee.decks import names
-from referee.decks.cells import BULLET, as_cell, is_list, is_sentence, quoted, share, split, unbulleted
+from referee.decks.cells import BULLET, SAMPLE, as_cell, is_list, is_sentence, quoted, share, split, unbulleted
+from referee.decks.limits import MAX_CARDS, hold_to
 from referee.decks.lists import LONGEST_CARD, Entry, read_entries
 from referee.decks.names import Role
 from referee.decks.reading import Group, Reading
 from referee.decks.table import Record, note_left_out, read_table
 
-_PAIRS = (": ", "：", "\t", " = ", " => ", " -> ", " → ", " — ", " – ", " - ", " | ", ":", "=")
+_PAIRS = (": ", "：", "\t", " = ", " => ", " -> ", " → ", " — ", " – ", " - ", " | ", " / ", ":", "=")
 _BRACKETED = re.compile(r"([^(\[]+)[(\[]([^()\[\]]+)[)\]]")
 _HEADING = re.compile(r"#+ (.+)|\[(.+)\]|[-=*]{2,}([^-=*].*?)[-=*]{2,}|(.+):")
 _RULE = re.compile(r"[-=_*~#]{3,}")
 _LABEL = re.compile(r"([^:：]{1,30})[:：](.*)", re.DOTALL)
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     place: str
     text: str  # with its indent
     after_gap: bool = False
@@ -46,7 +46,7 @@ def _without_rules(lines: Sequence[Line]) -> list[Line]:
         if _RULE.fullmatch(line.text.strip()):
             ruled = True
         else:
-            kept.append(replace(line, after_gap=True) if ruled else line)
+            kept.append(line._replace(after_gap=True) if ruled else line)
             ruled = False
     return kept
 
@@ -116,12 +116,8 @@ def pair_mark(texts: Sequence[str], sure: bool = False) -> str | None:
     """What stands between the answer and its list, where most lines are like "Moat: castle, water"."""
     texts = [_bare(text) for text in texts[:200] if not _heading(text)]
 
-    def parts(text: str, mark: str) -> bool:
-        pair = _pair(text, mark)
-        return pair is not None and (sure or is_list(pair[1]))
-
     for mark in (*_PAIRS, "("):
-        if share(texts, lambda text, mark=mark: parts(text, mark)) > 0.5:  # type: ignore[misc]
+        if share([_pair(text, mark) for text in texts], lambda pair: pair and (sure or is_list(pair[1]))) > 0.5:
             return mark
     return None
 
@@ -160,11 +156,9 @@ def _is_card_sized(block: Sequence[Line]) -> bool:
 def _blocks(lines: Sequence[Line], group: Group, reading: Reading) -> list[Sequence[Line]] | None:
     """The lines as blocks with a name on top, if indents, bullets, capitals or gaps mark them so."""
     for is_top in (lambda text: not _is_under(text), str.isupper, lambda text: text.count(",") < 2):
-        tops = [is_top(line.text) for line in lines]
-        blocks = _cut(lines, tops)
-        if tops[0] and sum(tops) > 1 and share([b for b in blocks[1:] if len(b) > 1], _is_card_sized) > 0.7:
-            if share(blocks, _is_card_sized) > 0.6:
-                return blocks
+        start = _cut(lines[:SAMPLE], [is_top(line.text) for line in lines[:SAMPLE]])
+        if is_top(lines[0].text) and len(start) > 1 and share(start, _is_card_sized) > 0.6:
+            return _cut(lines, [is_top(line.text) for line in lines])
     blocks = _cut(lines, [line.after_gap for line in lines])
     if reading.hints.layout:
         return blocks
@@ -175,7 +169,12 @@ def _blocks(lines: Sequence[Line], group: Group, reading: Reading) -> list[Seque
         return blocks
     if group.kind in ("action", "sketch"):
         return None
-    if share([line.text for block in sized for line in block[1:]], lambda text: " " in text and "," not in text) > 0.6:
+    if (
+        share(
+            [line.text for block in sized[:SAMPLE] for line in block[1:]], lambda text: " " in text and "," not in text
+        )
+        > 0.6
+    ):
         raise reading.unclear(
             "it is unclear whether each block of lines is one card, or each line is.",
             'Write each card as "answer: word, word", or take out the blank lines.',
@@ -202,6 +201,7 @@ def _read_blocks(blocks: Sequence[Sequence[Line]], group: Group, reading: Readin
 
 
 def _read_answers(lines: Sequence[Line], group: Group, reading: Reading) -> None:
+    hold_to(MAX_CARDS, len(lines), "cards")
     reading.say("Each line is a card, with no forbidden words.")
     bulleted = share(lines, lambda line: BULLET.match(line.text.strip())) > 0.5
     under = group
@@ -211,6 +211,8 @@ def _read_answers(lines: Sequence[Line], group: Group, reading: Reading) -> None
         if at == 0 and _is_header(text, reading):
             reading.headed |= names.is_firm_answer(text)
             reading.say(f"{quoted(text)} is the header.")
+            if reading.hints.header is None and not (reading.headed or names.is_wrapper(text)):
+                reading.note(line.place, f"{quoted(text)} was read as a header. If it is a card, use --header no.")
         elif heading := _heading(text) or (opens and names.is_group(text) and text):
             under = under.under(heading)
             note_left_out(line.place, [text], "a heading", reading)

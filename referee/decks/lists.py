@@ -22,6 +22,14 @@ class Entry:
 def read_entries(entries: Sequence[Entry], reading: Reading) -> None:
     if not entries:
         return
+    if reading.hints.layout != "list" and names.are_counted_cards([entry.name for entry in entries[:20]]):
+        reading.note(
+            "",
+            f"{quoted(entries[0].name)} was read as a card's number. If a heading, use --layout list.",
+        )
+        for entry in entries:
+            reading.add(entry.place, entry.group, next(iter(entry.items), ""), entry.items[1:])
+        return
     if not are_headings(entries, reading):
         reading.say("Each answer is followed by its forbidden words.")
         for entry in entries:
@@ -48,9 +56,9 @@ def are_headings(entries: Sequence[Entry], reading: Reading) -> bool:
         return False
     items = [item for entry in entries[:SAMPLE] for item in entry.items]
     plural = len(entries) > 1 and share(entries, lambda entry: entry.name.endswith("s")) > 0.75
-    if known > 1 / 3 or plural or share(items, lambda item: item.strip().count(" ") > 0) > 0.8:
+    if known > 1 / 3 or plural or share(items, lambda item: item.strip().count(" ") > 0) > 0.6:
         raise reading.unclear(
-            f"it is unclear whether {quoted(first.name)} is an answer with its forbidden words, or a heading over cards.",
+            f"it is unclear whether {quoted(first.name)} is an answer with forbidden words, or a heading over cards.",
             'Put "Taboo", "Acting" or "Drawing" in the name of the file.',
             "rows",
             "list",

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
 
@@ -55,7 +56,9 @@ _TABOO = _words("""
     vietate proibita proibite proibida proibidas verboden förbjudna förbjudet forbudte forbudt kielletyt kielletty
     zakazane zakázaná tiltott interzise yasak yasaklı yasaklar terlarang табу запрещённые запрещено запрет заборонені
     απαγορευμένες ممنوع الممنوعة אסורות 禁词 禁用词 禁忌词 禁止词 禁語 禁句 禁止ワード ngワード 금지어""")
-_TABOO_START = re.compile(r"taboo|tabuw|taboew|forbidden|(do)?notsay|notallowed|offlimit|nogow|stopword|buzzword")
+_TABOO_START = re.compile(
+    r"taboo|tabuw|taboew|forbidden|(do)?notsay|notallowed|offlimit|nogow|withoutsay|stopword|buzzword"
+)
 _ROLES = {
     Role.ACCEPT: _words("""accept accepted acceptable accepts alternatives alternative alternates alternate alt alias
         aliases aka synonyms synonym synonyme sinónimos further"""),
@@ -83,7 +86,8 @@ _SUBJECTS = _words("""animals animal food foods drinks movies films books songs 
     professions people persons person celebrities characters places place countries cities things objects object
     actions activities verbs nouns adjectives sayings idioms expressions nature science history geography technology
     household emotions feelings hobbies holidays transport vehicles clothes clothing misc miscellaneous other general
-    random kids children adults tiere essen berufe filme animaux métiers animales comida películas animali""")
+    pets plants fruits vegetables toys games brands cartoons random kids children adults
+    tiere essen berufe filme animaux métiers animales comida películas animali""")
 _FILLERS = _words("card cards word words list deck ideas prompts it out to relay level only the and round side")
 _KINDS: dict[Kind, frozenset[str]] = {
     "action": _words("action act acting acted mime mimes miming charade charades pantomime mimer mimo mímica actuar"),
@@ -128,10 +132,12 @@ def role_of(name: str) -> Role | None:
         return None
     if parts & _TABOO or joined in _TABOO or _TABOO_START.search(joined) or {"not", "say"} <= parts:
         return Role.EXTRA if parts & {"count", "id", "number"} else Role.TABOO
+    if joined == "nono" or (joined in ("no", "not") and any(part.isdecimal() for part in tokens(name))):
+        return Role.TABOO
     if parts & {"no", "not", "bad"} and parts & {"word", "words", "say", "use"}:
         return Role.EXTRA if tokens(name)[-1] == "no" else Role.TABOO
     for role, words in _ROLES.items():
-        if parts & words:
+        if parts & words and not (role in (Role.KIND, Role.CATEGORY) and tokens(name)[-1] == "word"):
             return role
     return Role.ANSWER if parts & _ANSWER or joined in _ANSWER or joined in _LOOSE_ANSWER else None
 
@@ -157,6 +163,19 @@ def is_card_list(name: str) -> bool:
 
 def is_wrapper(name: str) -> bool:
     return bool(parts := tokens(name)) and parts[-1] in _WRAPPERS and set(parts[:-1]) <= {"taboo", "my", "word", "card"}
+
+
+def is_index(name: str) -> bool:
+    """A key that, beside the cards, only lists what they refer to."""
+    return "".join(tokens(name)) in ("categories", "groups", "themes", "decks", "packs", "levels", "difficulties")
+
+
+def are_counted_cards(labels: Sequence[str]) -> bool:
+    """Whether these are "Card 1", "Card 2" and so on, or the bare numbers."""
+    counted = [numbered(label) for label in labels[:20]]
+    stems, numbers = {stem for stem, _ in counted}, [number for _, number in counted]
+    in_order = numbers in (list(range(len(numbers))), list(range(1, len(numbers) + 1)))
+    return len(labels) > 1 and in_order and stems <= {"", "card", "c", "id", "karte", "carte", "carta"}
 
 
 def is_aside(name: str) -> bool:
@@ -191,6 +210,9 @@ def difficulty_of(name: str) -> str | None:
 def is_group(name: str) -> bool:
     """Whether this is likelier to head a list of cards than to be an answer."""
     if kind_of(name) or difficulty_of(name) or is_wrapper(name):
+        return True
+    stem, number = numbered(name)
+    if number is not None and stem in ("round", "level", "set", "pack", "group", "category", "list", "deck"):
         return True
     parts = [part for part in tokens(name) if part not in _FILLERS]
     return bool(parts) and all(part in _SUBJECTS for part in parts)

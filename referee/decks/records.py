@@ -42,10 +42,16 @@ def is_record(mapping: dict[str, Node]) -> bool:
     )
 
 
+def has_forbidden(mapping: dict[str, Node]) -> bool:
+    return any(names.role_of(key) is Role.TABOO and is_flat(value) for key, value in mapping.items())
+
+
 def holds_cards(mapping: dict[str, Node]) -> bool:
     """Whether it is a group or a whole deck, with its cards further in."""
     answered = any(names.role_of(key) is Role.ANSWER and isinstance(value, str) for key, value in mapping.items())
     firm = answered and any(map(names.is_firm_answer, mapping))
+    if not firm and sum(isinstance(value, dict) and has_forbidden(value) for value in mapping.values()) > 1:
+        return True
     for key, value in mapping.items():
         role = names.role_of(key)
         if firm or not isinstance(value, list | dict) or names.is_aside(key):

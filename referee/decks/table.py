@@ -8,6 +8,7 @@ from referee.decks import names
 from referee.decks.cells import ITEM, as_cell, is_list, quoted, share, split
 from referee.decks.columns import Column, assign
 from referee.decks.header import Cells
+from referee.decks.limits import MAX_CARDS, hold_to
 from referee.decks.names import Role
 from referee.decks.reading import Group, Reading
 
@@ -32,6 +33,7 @@ def read_table(header: Cells, records: Sequence[Record], reading: Reading) -> No
     spaced = len(taboo) == 1 and _is_spaced(taboo[0], reading)
     if len(taboo) == 1 and not spaced and not taboo[0].lists:
         records = _joined(records, answer.at, taboo[0].at, reading)
+    hold_to(MAX_CARDS, len(records), "cards")
     listed = len(taboo) == 1 or any(column.lists and column.filled > 0.5 for column in taboo)
     about = [having[role][0].at if having[role] else None for role in _ABOUT]
     given = cache(Group.given)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from referee.decks.cells import BULLET, share, unbulleted
 from referee.decks.grid import read_grid
 from referee.decks.header import is_named
-from referee.decks.limits import MAX_VALUES, hold_to
+from referee.decks.limits import MAX_LINES, MAX_VALUES, hold_to
 from referee.decks.lines import Line, is_labelled, pair_mark, read_lines
 from referee.decks.reading import Group, Reading
 
@@ -21,6 +21,7 @@ _CELL_LINES = 30  # a quotation mark still open after this many lines was a slip
 
 
 def read_text_rows(text: str, suffix: str, group: Group, reading: Reading) -> None:
+    hold_to(MAX_LINES, text.count("\n"), "lines")
     lines = text.split("\n")
     spreadsheet = suffix in (".csv", ".tsv")
     delimiter: str | None
@@ -47,7 +48,7 @@ def _lines(lines: Sequence[str], word: str, spreadsheet: bool) -> Iterator[Line]
     gap = False
     for number, line in enumerate(lines, 1):
         line = line.rstrip()
-        if spreadsheet and len(line) > 1 and line[0] == line[-1] == '"':
+        if (spreadsheet or "," in line) and len(line) > 1 and line[0] == line[-1] == '"':
             line = line[1:-1].replace('""', '"').strip()
         if line:
             yield Line(f"{word} {number}", line, gap)
@@ -63,12 +64,11 @@ def _delimiter(start: str, spreadsheet: bool, reading: Reading) -> str | None:
     if shares["\t"] <= 0.5 and is_labelled(lines) and not spreadsheet:
         return None
     for line in start.split("\n", 20)[:20]:
-        for mark in _DELIMITERS:
-            if shares[mark] > 0.3 and ":" not in line and is_named([cell.strip('" ') for cell in line.split(mark)]):
-                if mark != "," or not any(other in line and shares[other] > 0.5 for other in "\t;|"):
-                    return mark
+        mark = next((mark for mark in _DELIMITERS if shares[mark] > 0.3 and mark in line), None)
+        if mark and ":" not in line and is_named([cell.strip('" ') for cell in line.split(mark)]):
+            return mark
     common = [mark for mark in _DELIMITERS if shares[mark] > 0.5]
-    if "\t" in common:
+    if shares["\t"] > 0.3:
         return "\t"
     if not common:
         tight = [mark for mark in "\t;," if re.search(f"{mark}(?! )", "\n".join(lines))]
@@ -79,6 +79,8 @@ def _delimiter(start: str, spreadsheet: bool, reading: Reading) -> str | None:
         marks.append(pair)
     firsts = Counter(min(found, key=line.index) for line in lines if (found := [m for m in marks if m in line]))
     first = firsts.most_common(1)[0][0]
+    if first == "," and pair == ": ":
+        return None
     if first == "," and shares[";"] > 0.9 and share(lines, lambda line: re.search(",(?! )", line)) < 0.5:
         return ";"
     return first if first in common else None

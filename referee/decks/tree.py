@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 
 from referee.decks import names
-from referee.decks.cells import is_code, quoted, share, split
+from referee.decks.cells import is_code, is_list, quoted, share, split
 from referee.decks.documents import Node
 from referee.decks.grid import read_grid
 from referee.decks.header import is_named
+from referee.decks.limits import MAX_CARDS, hold_to
 from referee.decks.lines import Line, pair_mark, read_lines
 from referee.decks.lists import Entry, read_entries
 from referee.decks.names import Role
 from referee.decks.reading import Group, Reading
-from referee.decks.records import cell, holds_cards, is_flat, is_record, read_records
+from referee.decks.records import cell, has_forbidden, holds_cards, is_flat, is_record, read_records
 from referee.decks.table import Record, read_table
+
+_MOST_COLUMNS = 20
 
 
 def read_tree(node: Node, path: str, group: Group, reading: Reading) -> None:
@@ -27,6 +30,7 @@ def _within(path: str, step: str) -> str:
 
 
 def _read_list(items: Sequence[Node], path: str, group: Group, reading: Reading) -> None:
+    hold_to(MAX_CARDS, len(items), "cards")
     placed = [(_within(path, f"item {number}"), item) for number, item in enumerate(items, 1)]
     if share(items, lambda item: isinstance(item, list)) > 0.5:
         if share(items, lambda item: isinstance(item, list) and any(isinstance(part, dict) for part in item)) > 0.5:
@@ -71,7 +75,7 @@ def _read_texts(lines: Sequence[Line], group: Group, reading: Reading) -> None:
 def _read_mapping(mapping: dict[str, Node], path: str, group: Group, reading: Reading) -> None:
     if _read_by_columns(mapping, path, group, reading):
         return
-    if is_record(mapping) and not holds_cards(mapping) and not _is_map(mapping) and _names_one_card(mapping):
+    if len(mapping) <= _MOST_COLUMNS and _names_one_card(mapping) and not (holds_cards(mapping) or _is_map(mapping)):
         read_records([(path or "the card", mapping)], group, reading)
     else:
         _read_pairs(list(mapping.items()), path, group, reading)
@@ -84,7 +88,7 @@ def _is_map(mapping: dict[str, Node]) -> bool:
 def _names_one_card(mapping: dict[str, Node]) -> bool:
     answers = [key for key, value in mapping.items() if names.role_of(key) is Role.ANSWER and isinstance(value, str)]
     firm = any(map(names.is_firm_answer, answers)) and is_named(list(mapping))
-    return firm or (bool(answers) and _has_forbidden(mapping))
+    return firm or (bool(answers) and has_forbidden(mapping))
 
 
 def _read_by_columns(mapping: dict[str, Node], path: str, group: Group, reading: Reading) -> bool:
@@ -94,12 +98,17 @@ def _read_by_columns(mapping: dict[str, Node], path: str, group: Group, reading:
     if isinstance(header, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
         _read_list([header, *rows], path, group, reading)
         return True
+    if len(mapping) > _MOST_COLUMNS or share([key.removesuffix("s") for key in mapping], names.role_of) < 0.5:
+        return False
     columns = [list(value.values()) if isinstance(value, dict) else value for value in mapping.values()]
     lists = [column for column in columns if isinstance(column, list)]
     keys = [key.removesuffix("s") for key in mapping]
     if len(lists) < len(columns) or len({len(column) for column in lists}) != 1 or not is_named(keys):
         return False
-    if any(isinstance(column[0], dict) for column in lists if column) or Role.ANSWER not in map(names.role_of, keys):
+    forbidden = [column for key, column in zip(keys, lists, strict=True) if names.role_of(key) is Role.TABOO]
+    if len(forbidden) == 1 and share(forbidden[0], lambda node: is_list(cell(node))) < 0.5:
+        return False
+    if Role.ANSWER not in map(names.role_of, keys) or any(isinstance(part[0], dict) for part in lists if part):
         return False
     cards = enumerate(zip(*lists, strict=True), 1)
     read_table(keys, [Record(_within(path, f"item {n}"), list(map(cell, row)), group) for n, row in cards], reading)
@@ -107,12 +116,20 @@ def _read_by_columns(mapping: dict[str, Node], path: str, group: Group, reading:
 
 
 def _read_pairs(pairs: Sequence[tuple[str, Node]], path: str, group: Group, reading: Reading) -> None:
+    hold_to(MAX_CARDS, len(pairs), "cards")
     if not any(isinstance(value, list | dict) for _, value in pairs):
         _read_plain_pairs(pairs, path, group, reading)
         return
+    given = len(pairs)
     pairs, group = _without_details(pairs, group, reading)
+    if len(pairs) == 1 < given and not names.is_group(pairs[0][0]):
+        read_tree(pairs[0][1], _within(path, quoted(pairs[0][0])), group, reading)
+        return
+    if len(pairs) > 1:
+        pairs = [(key, _unwrapped(value)) for key, value in pairs]
     mappings = [value for _, value in pairs if isinstance(value, dict)]
-    if len(mappings) > len(pairs) / 2 and _are_records(mappings):
+    sides = all(names.side_of(key) for key, _ in pairs)
+    if len(mappings) > len(pairs) / 2 and not sides and _are_records(mappings):
         placed = [(_within(path, quoted(key)), value) for key, value in pairs]
         read_records(placed, group, reading, keys=[key for key, _ in pairs])
         return
@@ -133,6 +150,15 @@ def _read_pairs(pairs: Sequence[tuple[str, Node]], path: str, group: Group, read
     read_entries(entries, reading)
 
 
+def _unwrapped(node: Node) -> Node:
+    """{"words": [...]} says no more than its list does."""
+    if isinstance(node, dict) and len(node) == 1:
+        ((key, value),) = node.items()
+        if names.is_wrapper(key) and not names.is_card_list(key) and not names.role_of(key) and is_flat(value):
+            return value
+    return node
+
+
 def _without_details(
     pairs: Sequence[tuple[str, Node]], group: Group, reading: Reading
 ) -> tuple[Sequence[tuple[str, Node]], Group]:
@@ -140,11 +166,13 @@ def _without_details(
     wrapped = any(names.is_wrapper(key) or not is_flat(value) for key, value in pairs) and len(pairs) < 20
     plain = [value for key, value in pairs if isinstance(value, list | dict) and not names.is_aside(key)]
     wrapped = wrapped and (len(plain) <= 3 or not all(map(is_flat, plain)))
+    beside_cards = any(names.is_wrapper(key) and not names.is_index(key) for key, _ in pairs)
     kept = []
     for key, value in pairs:
         role = names.role_of(key) if isinstance(value, str) else None
         if isinstance(value, list | dict):
-            detail = bool(plain) and (key[:1] in "_$" or (wrapped and names.is_aside(key) and key.islower()))
+            aside = names.is_aside(key) or (beside_cards and names.is_index(key))
+            detail = bool(plain) and (key.startswith(("_", "$")) or (wrapped and aside and key.islower()))
         else:
             detail = (
                 wrapped or role is not None or names.is_aside(key) or len(split(cell(value))) == 1 < len(cell(value))
@@ -163,12 +191,8 @@ def _are_records(mappings: Sequence[dict[str, Node]]) -> bool:
         return False
     alike = len(mappings) > 1 and share(mappings, lambda mapping: mapping.keys() == mappings[0].keys()) > 0.7
     if len(mappings) == 1:
-        return _has_forbidden(mappings[0])
+        return has_forbidden(mappings[0])
     return share(mappings, is_record) > 0.5 or (alike and not all(map(names.is_group, mappings[0])))
-
-
-def _has_forbidden(mapping: dict[str, Node]) -> bool:
-    return any(names.role_of(key) is Role.TABOO and is_flat(value) for key, value in mapping.items())
 
 
 def _read_plain_pairs(pairs: Sequence[tuple[str, Node]], path: str, group: Group, reading: Reading) -> None:

@@ -5,7 +5,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from referee.decks import names
 from referee.decks.cells import is_code, is_sentence, quoted, share
@@ -16,15 +17,16 @@ from referee.errors import RefereeError
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,12})[^<>]*+(?<!/)>""")
 _STRING_START = re.compile(rb"<(?:\w+:)?si[ >]")
+_SHARED_USE = re.compile(rb"""t=["']s["'][^<>]*+>\s*<(?:\w+:)?v>\s*(\d{1,12})""")
 _UNNAMED = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|arkusz|sayfa|лист) ?\d*", re.IGNORECASE)
 _DAMAGED = "it is damaged, locked, or not an xlsx workbook. Open it in a spreadsheet and save it as xlsx or CSV."
 
-Sheet = tuple[str, list[list[object]]]
+Rows = Sequence[Sequence[object]]
 
 
 def read_workbook(data: bytes, group: Group, reading: Reading) -> None:
     _hold_to_limits(data)
-    sheets = list(_sheets(data, reading))
+    sheets = [(name, rows) for name, rows in _sheets(data, reading) if rows]
     graded: list[tuple[int, str, Reading]] = []
     failures: list[tuple[str, RefereeError]] = []
     for name, rows in sheets:
@@ -45,7 +47,7 @@ def read_workbook(data: bytes, group: Group, reading: Reading) -> None:
             raise failure
         reading.note(f"sheet {quoted(name)}", f"left out, because {failure}")
     for grade, name, sheet in graded:
-        if grade == best:
+        if grade == best and (grade or len(sheets) == 1):
             reading.say(f"Sheet {quoted(name)} has {len(sheet.cards):,} of the cards.")
             reading.take(sheet)
         else:
@@ -65,7 +67,9 @@ def _grade(name: str, sheet: Reading) -> int:
 
 def _hold_to_limits(data: bytes) -> None:
     """The workbook library fills in every cell up to the last, and copies a shared text into each that uses it."""
-    cells = area = longest = 0
+    cells = area = 0
+    lengths: list[int] = []
+    uses: Counter[bytes] = Counter()
     for part in _parts(data):
         if b"sheetData" in part:
             places = _FILLED_CELL.findall(part)
@@ -77,8 +81,10 @@ def _hold_to_limits(data: bytes) -> None:
                     f"its sheets span more than {MAX_VALUES:,} cells, which is the limit. "
                     "Delete any stray cell far from the cards, or split the deck."
                 )
-        longest = max([longest, *map(len, _STRING_START.split(part)[1:])])
-    hold_to(20 * MAX_UNPACKED, cells * longest, "characters if its longest text fills every cell")
+            uses.update(_SHARED_USE.findall(part))
+        lengths += map(len, _STRING_START.split(part)[1:])
+    copied = sum(lengths[int(index)] * count for index, count in uses.items() if int(index) < len(lengths))
+    hold_to(MAX_UNPACKED, copied, "characters in its cells")
 
 
 def _parts(data: bytes) -> Iterator[bytes]:
@@ -101,7 +107,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters[:8].upper())))
 
 
-def _sheets(data: bytes, reading: Reading) -> Iterator[Sheet]:
+def _sheets(data: bytes, reading: Reading) -> Iterator[tuple[str, Rows]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
@@ -110,13 +116,12 @@ def _sheets(data: bytes, reading: Reading) -> Iterator[Sheet]:
             if sheet.visible != SheetVisibleEnum.Visible:
                 reading.note(f"sheet {quoted(sheet.name)}", "left out, as it is hidden. Unhide it to have it read.")
             elif sheet.typ == SheetTypeEnum.WorkSheet:
-                if rows := workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False):
-                    yield sheet.name, rows  # type: ignore[misc]
+                yield sheet.name, workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
     except (CalamineError, ValueError, OverflowError):
         raise RefereeError(_DAMAGED) from None
 
 
-def _grid(rows: list[list[object]], prefix: str) -> list[tuple[str, list[str]]]:
+def _grid(rows: Rows, prefix: str) -> list[tuple[str, list[str]]]:
     return [
         (f"{prefix}row {number}", [cell if isinstance(cell, str) else _text(cell) for cell in row])
         for number, row in enumerate(rows, 1)
