@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 
-from referee.audio import RATE, Block, Loudspeaker, Microphone, device_names, health, microphone, tones
+from referee.audio import RATE, Block, Loudspeaker, Microphone, device_names, health, microphone, resample, tones
 from referee.audio.levels import Levels
 from referee.audio.messages import Cut, Play
 from referee.audio.mixer import Mixer
@@ -160,6 +160,14 @@ def test_a_tone_sounds_over_speech_and_outlives_a_cut():
     mixer.take(Cut())
     assert (np.diff(mixer.mix(160, 10.02)) < 0).all()
     assert mixer.mix(RATE, 12.0).tolist() == [0.5] * (RATE - 320) + [0] * 320
+
+
+def test_a_sound_comes_out_whole_at_the_devices_rate():
+    mixer = Mixer(44_100)
+    mixer.take(Play(tones.chime(), start=0.0, speech=False))
+    played = np.concatenate([mixer.mix(441, 0.0) for _ in range(50)])
+    wanted = resample(tones.chime(), RATE, 44_100)
+    assert np.array_equal(played, np.pad(wanted, (0, len(played) - len(wanted))))
 
 
 def test_the_tones_are_short_and_unlike_and_the_buzzer_is_the_loudest():

@@ -1,6 +1,7 @@
 """Keeping a device open: starting the process that holds it, and another when that one dies or falls silent."""
 
 import contextlib
+import os
 import pickle
 import queue
 import subprocess
@@ -44,6 +45,7 @@ class _Holder:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},  # its idle threads would spin while the ear is loading
         )
         threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
         threading.Thread(target=self._write, args=[self._process.stdin], daemon=True).start()

@@ -8,7 +8,7 @@ from referee.audio.messages import Cut, Opened, Play, Report
 from referee.audio.resampling import RATE, Samples
 
 _BREATH = 0.15  # seconds between two lines
-_HEAD_START = 0.04  # seconds to carry a line to the device's process and resample it
+_HEAD_START = 0.02  # seconds to carry a line to the device's process
 
 
 @dataclass(frozen=True)
