@@ -33,7 +33,8 @@ def workbook(rows: list[list[str]], stray: str = "") -> bytes:
 
 def decks() -> Iterator[tuple[str, bytes]]:
     random, words = Random(1), vocabulary(20_000)[500:]
-    rows = [[" ".join(random.sample(words, 2)), *random.sample(words, 5)] for _ in range(CARDS)]
+    answers = list(dict.fromkeys(" ".join(random.sample(words, 2)) for _ in range(2 * CARDS)))[:CARDS]
+    rows = [[answer, *random.sample(words, 5)] for answer in answers]
     records = [{"word": answer, "taboo": taboo} for answer, *taboo in rows]
     texts = {
         "header.csv": "\n".join(map(",".join, [HEADER, *rows])),

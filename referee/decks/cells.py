@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -39,6 +40,12 @@ def share(things: Sequence[T], test: Callable[[T], object]) -> float:
     """The share that passes, judged on an even sample when there are many."""
     sample = things if len(things) <= SAMPLE else [things[at * len(things) // SAMPLE] for at in range(SAMPLE)]
     return sum(1 for thing in sample if test(thing)) / len(sample) if sample else 0.0
+
+
+def cut(things: Sequence[T], starts: Sequence[bool]) -> list[Sequence[T]]:
+    """Into runs, a new one wherever `starts` is true."""
+    cuts = [at for at, start in enumerate(starts) if start or at == 0]
+    return [things[top:bottom] for top, bottom in pairwise([*cuts, len(things)])]
 
 
 def is_number(text: str) -> bool:

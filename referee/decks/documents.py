@@ -14,6 +14,7 @@ Node: TypeAlias = "str | bool | list[Node] | dict[str, Node] | None"
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LAST_COMMA = re.compile(_STRING + r"|,(?=\s*[\]}])")
+_TAB_INDENT = re.compile(r"^ *\t[ \t]*", re.MULTILINE)
 _VALUE_START = re.compile(r"[^\s,]")
 
 
@@ -105,6 +106,8 @@ class _Open:
 def parse_yaml(text: str) -> Node:
     import yaml
 
+    # YAML takes neither for white space, but an editor or a web page puts them in.
+    text = _TAB_INDENT.sub(lambda found: found[0].expandtabs(2), text.replace("\xa0", " "))
     try:
         return _build(yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
     except yaml.YAMLError as error:

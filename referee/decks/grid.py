@@ -1,35 +1,25 @@
 """Finding the table in a sheet or a delimited file: its titles, its header, and which way its cards run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from statistics import median_high
 
 from referee.decks import names
-from referee.decks.cells import SAMPLE, as_cell, is_code, is_list, quoted, share, split
+from referee.decks.cells import SAMPLE, as_cell, is_code, is_list, quoted, share
+from referee.decks.downwards import cells_are_cards, has_labels, read_columns, read_labelled_columns, sign_of_columns
 from referee.decks.header import Cells, is_named, stands_apart
-from referee.decks.limits import MAX_LINES, MAX_VALUES, hold_to
 from referee.decks.lines import Line, read_lines
-from referee.decks.lists import LONGEST_CARD, Entry, read_entries
 from referee.decks.names import Role
 from referee.decks.reading import Group, Reading
+from referee.decks.rows import Row, as_rows, usual_width
 from referee.decks.table import Record, note_left_out, read_table
 
 _TITLE_ROWS = 20
-_CARD_HEIGHTS = range(4, 10)  # an answer and its forbidden words, one above the other
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    place: str
-    cells: Cells
-    filled: int
-    after_gap: bool
 
 
 def read_grid(grid: Sequence[tuple[str, Cells]], group: Group, reading: Reading) -> None:
     """`grid` has the place and the cells of each row, empty rows included."""
-    rows = _rows(grid)
+    rows = as_rows(grid)
     if not rows:
         return
     used = [at for at in range(len(rows[0].cells)) if any(row.cells[at] for row in rows)]
@@ -39,6 +29,8 @@ def read_grid(grid: Sequence[tuple[str, Cells]], group: Group, reading: Reading)
     layout, hinted = reading.hints.layout, reading.hints.header
     named = None if hinted is False else _named_header(rows)
     start = _first_wide(rows) if named is None else named
+    if named is None and hinted is not False:
+        start = next((at for at, row in enumerate(rows[:6]) if _names_kinds(row)), start)
     for row in rows[:start]:
         if named is None:
             note_left_out(row.place, row.cells, "a title", reading)
@@ -48,35 +40,18 @@ def read_grid(grid: Sequence[tuple[str, Cells]], group: Group, reading: Reading)
     rows = rows[start:]
     if layout == "list" or (not layout and named is None and hinted is not False and _heads_lists(rows[0])):
         _read_lists(rows, group, reading)
-    elif layout != "rows" and named is None and _has_labels(rows, used[0]):
-        _read_labelled_columns(rows, used[0], group, reading)
+    elif layout != "rows" and named is None and has_labels(rows, used[0]):
+        read_labelled_columns(rows, used[0], group, reading)
     elif layout != "rows" and named is not None and names.are_counted_cards([c for c in rows[0].cells if c]):
-        _read_columns(rows[1:], group, reading)
-    elif layout in ("columns", "blocks") or (not layout and _cells_are_cards(rows)):
-        _read_columns(rows, group, reading)
+        read_columns(rows[1:], group, reading)
+    elif layout in ("columns", "blocks") or (not layout and cells_are_cards(rows)):
+        read_columns(rows, group, reading)
     else:
         _read_rows(rows, named is not None, group, reading)
 
 
-def _rows(grid: Sequence[tuple[str, Cells]]) -> list[Row]:
-    hold_to(MAX_LINES, len(grid), "rows")
-    width = max((len(cells) for _, cells in grid), default=0)
-    hold_to(MAX_VALUES, width * sum(any(cells) for _, cells in grid), "cells")
-    rows, gap = [], False
-    for place, raw in grid:
-        cells = [cell.strip(" \t\n\xa0\u3000\ufeff") for cell in raw]
-        if filled := len(cells) - cells.count(""):
-            rows.append(Row(place, cells + [""] * (width - len(cells)), filled, gap))
-        gap = not filled
-    return rows
-
-
-def _usual(rows: Sequence[Row]) -> int:
-    return median_high(row.filled for row in rows[:SAMPLE])
-
-
 def _named_header(rows: Sequence[Row]) -> int | None:
-    wide, usual = 0, max(_usual(rows), 3)
+    wide, usual = 0, max(usual_width(rows), 3)
     for at, row in enumerate(rows[:_TITLE_ROWS]):
         if is_named(row.cells):
             below = rows[at + 1] if at + 1 < len(rows) else row
@@ -97,13 +72,19 @@ def _spans(row: Row) -> bool:
 
 def _first_wide(rows: Sequence[Row]) -> int:
     """Titles have one cell; details of an export have two, and a gap below them."""
-    usual, start = _usual(rows), 0
+    usual, start = usual_width(rows), 0
     for at, row in enumerate(rows[:_TITLE_ROWS]):
         if row.filled > 2 or row.filled == usual or at + 1 == len(rows):
             break
         if rows[at + 1].after_gap or (row.filled == 1 and start == at and usual > 2):
             start = at + 1
     return start
+
+
+def _names_kinds(row: Row) -> bool:
+    """Such as "Acting, Drawing" or "Easy, Medium, Hard"."""
+    meanings = {names.kind_of(cell) or names.difficulty_of(cell) for cell in row.cells[:20]} - {None}
+    return len(meanings) > 1 and _heads_lists(row)
 
 
 def _heads_lists(row: Row) -> bool:
@@ -117,81 +98,13 @@ def _read_lists(rows: Sequence[Row], group: Group, reading: Reading) -> None:
     if not reading.hints.layout and not all(names.kind_of(cell) for cell in rows[0].cells if cell):
         reading.note(rows[0].place, "this was read as headings over lists of cards. If it is a card, use --header no.")
     for at, name in enumerate(rows[0].cells):
+        if headed and names.role_of(name) is Role.EXTRA:
+            reading.say(f"Left out: {quoted(name)}.")
+            continue
         under = group.under(name) if headed else group
         for row in rows[headed:]:
             if row.cells[at]:
                 reading.add(f"{row.place}, column {at + 1}", under, row.cells[at])
-
-
-def _has_labels(rows: Sequence[Row], at: int) -> bool:
-    labels = [row.cells[at] for row in rows[:_TITLE_ROWS]]
-    return any(names.role_of(label) is Role.ANSWER for label in labels[:3]) and is_named(labels)
-
-
-def _read_labelled_columns(rows: Sequence[Row], first: int, group: Group, reading: Reading) -> None:
-    reading.say("Each column is a card, with labels down the left.")
-    for band in _bands(rows, [row.cells[first] == rows[0].cells[first] for row in rows]):
-        columns = list(zip(*(row.cells for row in band), strict=True))
-        records = [
-            Record(f"{band[0].place}, column {at + 1}", cells, group)
-            for at, cells in enumerate(columns)
-            if at > first and any(cells)
-        ]
-        read_table(columns[first], records, reading)
-
-
-def _bands(rows: Sequence[Row], starts: Sequence[bool]) -> list[Sequence[Row]]:
-    cuts = [at for at, start in enumerate(starts) if start or at == 0]
-    return [rows[top:bottom] for top, bottom in pairwise([*cuts, len(rows)])]
-
-
-def _in_capitals(row: Row) -> bool:
-    return "".join(row.cells).isupper()
-
-
-def _printed_bands(rows: Sequence[Row]) -> list[Sequence[Row]]:
-    capitals = [_in_capitals(row) for row in rows]
-    by_case = capitals[0] and 1 < sum(capitals) <= len(rows) / 3
-    return _bands(rows, capitals if by_case else [row.after_gap for row in rows])
-
-
-def _cells_are_cards(rows: Sequence[Row]) -> bool:
-    return share([cell for row in rows[:SAMPLE] for cell in row.cells if cell], lambda c: c.count("\n") > 1) > 0.8
-
-
-def _read_columns(rows: Sequence[Row], group: Group, reading: Reading) -> None:
-    whole = _cells_are_cards(rows)
-    reading.say(f"Each {'cell' if whole else 'column'} is a card, with the answer on top.")
-    entries = []
-    for band in [[row] for row in rows] if whole else _printed_bands(rows):
-        for at, cells in enumerate(zip(*(row.cells for row in band), strict=True)):
-            if any(cells):
-                answer, *words = split(cells[0]) if whole else cells
-                entries.append(Entry(f"{band[0].place}, column {at + 1}", answer, words, group))
-    read_entries(entries, reading)
-
-
-def _sign_of_columns(rows: Sequence[Row]) -> str | None:
-    """Why the cards of a table with no header may run downwards."""
-    bands = _printed_bands(rows[:SAMPLE])
-    if len(bands) > 1 and share(bands, lambda band: len(band) == len(bands[0]) and len(band) in _CARD_HEIGHTS) > 0.7:
-        return f"it comes in blocks of {len(bands[0])} rows, like cards laid out for printing"
-    if _usual(rows) > LONGEST_CARD + 1 or (len(rows) in _CARD_HEIGHTS and _usual(rows) > 9):
-        return f"its rows have {_usual(rows)} cells, which is long for a card"
-    if len(rows) not in _CARD_HEIGHTS:
-        return None
-    lower = [share([cell for cell in row.cells if cell], lambda cell: cell[0].islower()) for row in rows]
-    if lower[0] == 0 and min(lower[1:]) > 0.3 and share(rows[1:], lambda row: row.cells[0][:1].islower()) > 0.6:
-        return "only the cells of its first row start with capitals"
-    if _in_capitals(rows[0]) and not any(map(_in_capitals, rows[1:])):
-        return "only its first row is in capitals"
-    filled = [at for at, cell in enumerate(rows[0].cells) if cell]
-    if len(filled) > 1 and all(right - left > 1 for left, right in pairwise(filled)):
-        return "its columns are set apart, like cards laid out for printing"
-    last = [bool(rows[-1].cells[at]) for at in filled]
-    if last != sorted(last, reverse=True) and all(row.filled == len(filled) for row in rows[:3]):
-        return "its columns differ in length"
-    return None
 
 
 def _read_rows(rows: Sequence[Row], named: bool, group: Group, reading: Reading) -> None:
@@ -210,14 +123,17 @@ def _read_rows(rows: Sequence[Row], named: bool, group: Group, reading: Reading)
         return
     if not reading.hints.layout and not reading.hints.answer:
         _doubt_rows(rows, reading)
+    if not reading.hints.layout and usual_width(rows) > 2 and share(rows, lambda row: ": " in row.cells[0]) > 0.9:
+        reading.note("", "the first cells were split at their colons. If each is one answer, use --layout rows.")
+        rows = as_rows([(row.place, [*row.cells[0].rsplit(": ", 1), *row.cells[1:]]) for row in rows])
     reading.say("Each row is a card. There is no header.")
-    read_table([""] * len(first.cells), _records(rows, (), group, reading), reading)
+    read_table([""] * len(rows[0].cells), _records(rows, (), group, reading), reading)
 
 
 def _doubt_rows(rows: Sequence[Row], reading: Reading) -> None:
     if share(rows, lambda row: is_code(row.cells[0])) > 0.6:
         return
-    if sign := _sign_of_columns(rows):
+    if sign := sign_of_columns(rows):
         raise reading.unclear(
             f"it is unclear which way the cards run, because {sign}.",
             'Give each card a row, under a header such as "answer, taboo 1, taboo 2".',
@@ -273,15 +189,16 @@ def _table_edges(header: Cells) -> list[int]:
 
 def _records(rows: Sequence[Row], header: Cells, group: Group, reading: Reading) -> list[Record]:
     """The rows that are cards, without repeated headers, comments and headings."""
-    wide = bool(rows) and _usual(rows) > 1
+    wide = bool(rows) and usual_width(rows) > 1
     records, under = [], group
     for row in rows:
         if row.cells == header or not any(row.cells):
             continue
         text = "".join(row.cells)
+        alone = wide and row.filled == 1 and bool(row.cells[0])
         if row.cells[0].startswith(("# ", "//")):
             reading.say("Lines that start with # or // are comments.")
-        elif wide and row.filled == 1 and row.cells[0] and _is_heading(text, row.after_gap and _usual(rows[:20]) > 2):
+        elif alone and _is_heading(text, row.after_gap and usual_width(rows[:20]) > 2):
             under = group.under(text.strip(":#-=[] "))
             note_left_out(row.place, row.cells, "a heading", reading)
         else:

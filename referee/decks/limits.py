@@ -8,6 +8,7 @@ MAX_UNPACKED = 100 * MEGABYTE  # the parts of a workbook, or the text that alias
 MAX_CARDS = 100_000
 MAX_LINES = 400_000  # of a table or a plain text file
 MAX_VALUES = 3_000_000  # cells of a table, empty ones included, or values in JSON or YAML
+MAX_COLUMNS = 16_384  # as in a spreadsheet
 MAX_DEPTH = 20
 MAX_TEXT = 200  # characters in an answer or a forbidden word
 MAX_WORDS = 50  # forbidden words on a card

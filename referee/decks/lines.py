@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from referee.decks import names
-from referee.decks.cells import BULLET, SAMPLE, as_cell, is_list, is_sentence, quoted, share, split, unbulleted
+from referee.decks.cells import BULLET, SAMPLE, as_cell, cut, is_list, is_sentence, quoted, share, split, unbulleted
 from referee.decks.limits import MAX_CARDS, hold_to
 from referee.decks.lists import LONGEST_CARD, Entry, read_entries
 from referee.decks.names import Role
@@ -16,7 +15,7 @@ from referee.decks.table import Record, note_left_out, read_table
 _PAIRS = (": ", "：", "\t", " = ", " => ", " -> ", " → ", " — ", " – ", " - ", " | ", " / ", ":", "=")
 _BRACKETED = re.compile(r"([^(\[]+)[(\[]([^()\[\]]+)[)\]]")
 _HEADING = re.compile(r"#+ (.+)|\[(.+)\]|[-=*]{2,}([^-=*].*?)[-=*]{2,}|(.+):")
-_RULE = re.compile(r"[-=_*~#]{3,}")
+_RULE = re.compile(r"[-=_*~#]{3,}|[,;]+")
 _LABEL = re.compile(r"([^:：]{1,30})[:：](.*)", re.DOTALL)
 
 
@@ -107,8 +106,8 @@ def _pair(text: str, mark: str) -> tuple[str, str] | None:
         return (found[1], found[2]) if found else None
     answer, found_mark, rest = text.partition(mark)
     if mark.startswith(":") and mark in (opening := re.split("[,;|]", rest, maxsplit=1)[0]):
-        cut = opening.rindex(mark)
-        answer, rest = answer + mark + rest[:cut], rest[cut + len(mark) :]
+        at = opening.rindex(mark)
+        answer, rest = answer + mark + rest[:at], rest[at + len(mark) :]
     return (answer.strip("* "), rest.strip("* ")) if found_mark else None
 
 
@@ -140,11 +139,6 @@ def _read_pairs(lines: Sequence[Line], mark: str, group: Group, reading: Reading
     read_entries(entries, reading)
 
 
-def _cut(lines: Sequence[Line], starts: Sequence[bool]) -> list[Sequence[Line]]:
-    cuts = [at for at, start in enumerate(starts) if start or at == 0]
-    return [lines[top:bottom] for top, bottom in pairwise([*cuts, len(lines)])]
-
-
 def _is_under(text: str) -> bool:
     return text[0].isspace() or bool(BULLET.match(text) and not text[0].isdigit())
 
@@ -156,10 +150,10 @@ def _is_card_sized(block: Sequence[Line]) -> bool:
 def _blocks(lines: Sequence[Line], group: Group, reading: Reading) -> list[Sequence[Line]] | None:
     """The lines as blocks with a name on top, if indents, bullets, capitals or gaps mark them so."""
     for is_top in (lambda text: not _is_under(text), str.isupper, lambda text: text.count(",") < 2):
-        start = _cut(lines[:SAMPLE], [is_top(line.text) for line in lines[:SAMPLE]])
+        start = cut(lines[:SAMPLE], [is_top(line.text) for line in lines[:SAMPLE]])
         if is_top(lines[0].text) and len(start) > 1 and share(start, _is_card_sized) > 0.6:
-            return _cut(lines, [is_top(line.text) for line in lines])
-    blocks = _cut(lines, [line.after_gap for line in lines])
+            return cut(lines, [is_top(line.text) for line in lines])
+    blocks = cut(lines, [line.after_gap for line in lines])
     if reading.hints.layout:
         return blocks
     sized = blocks[1:] if len(blocks[0]) < 3 and not _is_card_sized(blocks[0]) else blocks

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from referee.decks import names
 from referee.decks.cells import ITEM, as_cell, is_code, share, split, tidy
 from referee.decks.documents import Node
-from referee.decks.limits import MAX_CARDS, MAX_VALUES, hold_to
+from referee.decks.limits import MAX_CARDS, MAX_COLUMNS, MAX_VALUES, hold_to
 from referee.decks.lists import Entry, are_headings, read_entries
 from referee.decks.names import Role
 from referee.decks.reading import Group, Reading
@@ -106,6 +106,7 @@ def read_records(placed: Sequence[tuple[str, Node]], group: Group, reading: Read
         if share(keys, is_code) < 0.8:
             header.insert(0, answer)
             rows = [row | {answer: key} for row, key in zip(rows, keys, strict=True)]
+    hold_to(MAX_COLUMNS, len(header), "different keys")
     hold_to(MAX_VALUES, len(header) * len(rows), "values")
     records = []
     for (place, node), row in zip(placed, rows, strict=True):
