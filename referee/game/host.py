@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from referee import views
-from referee.audio import Played, Samples
+from referee.audio import Health, Played, Samples
 from referee.calls.terms import Call, Situation
 from referee.game.actions import Action, event_for
 from referee.game.announcer import Announcer, Speaker
@@ -22,9 +22,10 @@ from referee.rules.state import SETTLE
 from referee.views import LAPTOP, Seat
 from referee.voice import lines
 
-ASLEEP = 3.0  # seconds between two steps that mean a closed lid
+ASLEEP = 5.0  # seconds between two steps that mean a closed lid
 CATCH_UP = 2.5  # most seconds that the end of a turn waits for a slow ear
 SLOW_NOTICE = 10.0  # seconds that it stays up
+WAKING = 0.5  # seconds: what shows that a silent microphone works may be the start of the answer
 RETRY = 2.0  # seconds between tries at a full disk
 
 NO_MICROPHONE = "The referee cannot hear. Play goes on when it can, or resume to play by keys."
@@ -45,7 +46,7 @@ class Host:
     ) -> None:
         self.hearing = hearing
         self.game: Game | None = None
-        self.equipment = Equipment("on" if hearing else "off")
+        self.equipment = Equipment("on", Health("ok")) if hearing else Equipment()
         self.mishap = ""  # a fault of our own, to be shown
         self._errands = errands or AtOnce()
         self._announcer = Announcer(voice, speech or AtOnce())
@@ -56,7 +57,7 @@ class Host:
         self._report = Report(0.0)
         self._heard: Call | None = None
         self._slow_until = self._retry_at = self._deaf_until = 0.0
-        self._bell: float | None = None  # when a bell that the ear has yet to be told of was due
+        self._since: float | None = None  # when the change that the ear is next told of came about, if before now
         self._left: float | None = None
 
     def play(self, game: Game, *, roll_call: bool = False) -> None:
@@ -65,10 +66,12 @@ class Host:
         self.game = game
         game.open(self._now)
         game.deal()
-        if game.state.ends_at is not None and not game.state.paused:
+        if game.state.paused:  # for a reason that is past
+            game.submit(ev.Resumed(game.state.at), lambda *_: None)
+        if game.state.ends_at is not None:
             self._submit(game, ev.Paused(game.state.at, PICKED_UP))
         self._announcer.prepare([*lines.coming(game.state), lines.score(game.state)])
-        if roll_call and self._can_hear:
+        if roll_call and self._may_hear:
             self.call_the_roll(game.state.players)
         else:
             self._greet()
@@ -81,7 +84,7 @@ class Host:
         self._announcer.perform(lines.Script(interrupts=True), self._now)
 
     def call_the_roll(self, players: Sequence[str]) -> None:
-        if not (self.hearing and self._can_hear):
+        if not (self.hearing and self._may_hear):
             raise Refused("The roll call needs the microphone.")
         if self.game and self.game.state.deadline is not None:
             self._pause("")
@@ -156,6 +159,7 @@ class Host:
             self._pause(NO_MICROPHONE)
         elif game and self._can_hear and game.state.paused_why == NO_MICROPHONE:
             self._submit(game, ev.Resumed(self._now - game.origin))
+            self._since = self._now - WAKING
         self._follow_up()
 
     def scene(self) -> Scene:
@@ -176,6 +180,11 @@ class Host:
     def _can_hear(self) -> bool:
         return self.hearing is not None and not self.equipment.fault
 
+    @property
+    def _may_hear(self) -> bool:
+        """Some microphones give pure silence until somebody speaks."""
+        return self.hearing is not None and not self.equipment.deaf
+
     def _notices(self) -> list[str]:
         equipment, recorder = self.equipment, self.hearing and self.hearing.recorder
         notices = [self.mishap, equipment.trouble, equipment.microphone.message, equipment.loudspeaker.message]
@@ -188,7 +197,7 @@ class Host:
     def _announce(self, before: State, event: ev.Event, after: State) -> None:
         self._announcer.perform(lines.script(before, event, after), self._now)
         if self.game and isinstance(event, ev.Elapsed) and after.stage == "settle":
-            self._bell = self.game.origin + after.turn.bells[-1]
+            self._since = self.game.origin + after.turn.bells[-1]
         if after.turn != before.turn and after.stage == "ready":
             self._heard = None
             self._announcer.prepare(lines.coming(after))
@@ -253,7 +262,7 @@ class Host:
     def _follow_up(self) -> None:
         if self._roll_call:
             self._roll_call.step(self._now)
-            if not self._roll_call.waiting or not self._can_hear:
+            if not self._roll_call.waiting or not self._may_hear:
                 self._roll_call = None
                 self._announcer.perform(lines.Script(interrupts=True), self._now)
                 self._greet()
@@ -261,6 +270,6 @@ class Host:
         wanted = situation(state) if state and not self._roll_call else Situation()
         if self.hearing and wanted != self._expected:
             self._expected = wanted
-            self.hearing.expect(wanted, self._bell or self._now)
-        self._bell = None
+            self.hearing.expect(wanted, self._since or self._now)
+        self._since = None
         self._announcer.step(self._now, state.live.card if state and state.live else None)

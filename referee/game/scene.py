@@ -24,6 +24,11 @@ class Equipment:
         """Why nothing can be heard, when something should be."""
         return self.trouble or (self.microphone.message if self.microphone.broken else "")
 
+    @property
+    def deaf(self) -> bool:
+        """No audio is coming at all."""
+        return bool(self.trouble) or self.microphone.state in ("missing", "no portaudio", "unplugged")
+
 
 @dataclass(frozen=True)
 class Scene:

@@ -32,8 +32,10 @@ class Setup:
         check_names([team.name for team in self.teams], "team")
         check_names(self.players, "player")
         count = len(self.players)
-        if self.game == "taboo" and len(self.teams) != 2:
-            raise RefereeError("Taboo needs two teams. With two or three players, try Relay.")
+        if count < 2:
+            raise RefereeError("A game needs at least two players.")
+        if self.game == "taboo" and (len(self.teams) != 2 or count < 4):
+            raise RefereeError("Taboo needs two teams of two or more. With two or three players, try Relay.")
         if len(self.teams) not in (1, 2):
             raise RefereeError("Relay needs one team or two.")
         if self.game == "relay" and (len(self.teams) == 1) != (count <= MOST_COOPERATING):

@@ -151,15 +151,22 @@ def find(game: str) -> Path:
 
 
 def unfinished() -> Saved | None:
-    """The latest game in which a card was dealt, if it was cut off and no other referee is playing it."""
-    latest = next((saved for saved in _readable() if saved.state.plays and not _in_use(saved.path)), None)
+    """A game to offer at the start: the latest in which a card was dealt, if it was cut off."""
+    latest = next((saved for saved in _free(paths()[:OFFERED]) if saved.state.plays), None)
     return latest if latest and latest.state.stage != "over" else None
 
 
-def _readable() -> Iterator[Saved]:
-    for path in paths()[:OFFERED]:
+def resumable() -> Saved | None:
+    """The latest game that is not over, however old. One that has begun goes before one that has not."""
+    return unfinished() or next((saved for saved in _free(paths()) if saved.state.stage != "over"), None)
+
+
+def _free(games: list[Path]) -> Iterator[Saved]:
+    """Those that can be read, and that no other referee is playing."""
+    for path in games:
         with suppress(RefereeError):  # `referee history` reports it
-            yield read(path)
+            if not _in_use(path):
+                yield read(path)
 
 
 def _in_use(path: Path) -> bool:

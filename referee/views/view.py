@@ -123,8 +123,8 @@ def _clock(state: State, now: float) -> View | None:
 def _ruling(state: State, play: Play, sees: bool) -> View:
     """Everyone is told the word that was buzzed, because a buzzed card never comes back. Any other might."""
     moment = play.moment
-    shown = {"deal": play.deal, "outcome": play.outcome, "points": list(points(state, play))}
-    shown |= {"speaker": moment and moment.speaker, "by": moment and moment.by}
+    shown: View = {"deal": play.deal, "outcome": play.outcome, "points": list(points(state, play))}
+    shown |= {"speaker": moment.speaker if moment else None, "by": moment.by if moment else None}
     told = moment if sees or play.outcome == "buzz" else None
     words = {name: getattr(told, name, "") for name in ("word", "heard", "why")}
     return shown | words | {"answer": play.card.answer if sees else ""}

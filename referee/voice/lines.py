@@ -36,14 +36,19 @@ class Line:
         )
 
     def spoken(self) -> str:
-        """Slow the first time that it meets a number, so keep it off the main path."""
+        """The first number needs an import, so keep this off the main path."""
         return "".join(part if isinstance(part, str) else _in_words(part) for part in self._parts)
 
 
 @cache
 def _grammar() -> "inflect.engine":
-    import inflect
+    """inflect has typeguard recompile it on import: two seconds of Python, in which the ear would fall behind."""
+    from unittest.mock import patch
 
+    import typeguard
+
+    with patch.object(typeguard, "typechecked", lambda function: function):
+        import inflect
     return inflect.engine()
 
 

@@ -252,6 +252,24 @@ def test_a_saved_game_comes_back_paused_with_its_card_and_its_time():
     assert second.say("resume").hear("correct").scores == [2, 0]
 
 
+def test_a_game_saved_in_a_microphone_fault_does_not_restart_by_itself():
+    first = taboo()
+    first.host.check(UNPLUGGED)
+    first.host.leave_game()
+    second, (writer, state) = Evening(), log.GameLog.reopen(log.paths()[0])
+    second.host.play(Game(state, writer, second.pack(state.setup)))
+    second.host.check(WORKING)
+    assert second.game["paused"]
+
+
+def test_a_silent_microphone_does_not_cost_the_roll_call_but_a_lost_one_ends_it():
+    evening = Evening(setup("taboo", 2, 2), roll_call=True)
+    evening.host.check(Equipment("on", Health("refused", "Say something.", broken=True)))
+    assert evening.host.view()["screen"] == "roll_call"
+    evening.host.check(UNPLUGGED)
+    assert evening.host.view()["screen"] == "game"
+
+
 def test_cards_that_the_ear_cannot_say_are_dealt_round_with_a_warning():
     evening = Evening(setup("taboo", 2, 2, turn_seconds=9), [Card("Xq", "a"), Card("Cat", "b")], unsayable=["Xq"])
     evening.say("ready").hear("correct").wait(1).hear("correct").until("ready")

@@ -1,0 +1,45 @@
+"""The flags for devices and listening, which `play` and `resume` share, and the session that they open."""
+
+import argparse
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from referee.cli.ear_options import add_ear_options
+from referee.store.settings import Settings
+
+if TYPE_CHECKING:
+    from referee.game import Session
+    from referee.game.hearing import Listener
+
+
+def add_session_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--terminal", action="store_true", help="show the game here, as text")
+    listening = parser.add_mutually_exclusive_group()
+    listening.add_argument("--keys", action="store_true", help="do not listen: make every ruling by key")
+    listening.add_argument("--record", type=Path, metavar="FOLDER", help="keep each turn's audio for `referee judge`")
+    parser.add_argument("--no-voices", action="store_true", help="skip the roll call")
+    parser.add_argument("--microphone", metavar="NAME", help="any part of its name; `referee doctor` lists them")
+    parser.add_argument("--loudspeaker", metavar="NAME", help="likewise")
+    parser.add_argument("--seed", type=int, help="the same seed shuffles the same unseen cards the same way")
+    add_ear_options(parser)
+
+
+def open_session(args: argparse.Namespace, last: Settings, go_ahead: threading.Event | None = None) -> "Session":
+    """The listener, which may mean a download, is opened once `go_ahead` is set."""
+    from referee.game import Session
+
+    def listener() -> "Listener":
+        from referee.listening import open_listener
+
+        if go_ahead:
+            go_ahead.wait()
+        return open_listener(args.engine, args.model, args.strictness)
+
+    return Session(
+        None if args.keys else listener,
+        microphone=args.microphone or last.microphone,
+        loudspeaker=args.loudspeaker or last.loudspeaker,
+        record=None if args.keys else args.record,
+        seed=args.seed,
+    )
