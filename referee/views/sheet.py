@@ -2,12 +2,11 @@
 
 import csv
 import io
-from dataclasses import asdict
 from typing import Any
 
 from referee.cards import Card
 from referee.rules import State
-from referee.rules.score import leader, points, rating, scores
+from referee.rules.score import leader, points, rating
 from referee.rules.state import Play
 
 
@@ -15,9 +14,12 @@ def score_sheet(state: State) -> list[dict[str, Any]]:
     """The turn under way is left out, since an undo can bring any of its cards back."""
     finished = len(state.turns) - (state.stage not in ("review", "over"))
     totals = [0] * len(state.teams)
+    cards: list[list[dict[str, Any]]] = [[] for _ in state.turns]
+    for play in state.plays:
+        cards[play.turn].append(show_play(state, play))
     sheet = []
     for number, turn in enumerate(state.turns[:finished]):
-        earned = scores(state, number)
+        earned = [sum(card["points"][team] for card in cards[number]) for team in range(len(totals))]
         totals = [total + more for total, more in zip(totals, earned, strict=True)]
         sheet.append(
             {
@@ -27,9 +29,9 @@ def score_sheet(state: State) -> list[dict[str, Any]]:
                 "team": turn.team,
                 "player": turn.player,
                 "timers": len(turn.performers),
-                "points": list(earned),
+                "points": earned,
                 "totals": totals,
-                "cards": [show_play(state, play) for play in state.plays if play.turn == number],
+                "cards": cards[number],
             }
         )
     return sheet
@@ -47,11 +49,11 @@ def show_play(state: State, play: Play) -> dict[str, Any]:
         "outcome": play.outcome,
         "points": list(points(state, play)),
         "timer": play.timer,
-        "moment": asdict(play.moment) if play.moment else None,
+        "moment": vars(play.moment).copy() if play.moment else None,
         "review": play.review,
         "amended": play.amended,
         "doubts": [
-            {"nearly": doubt.nearly, "moment": asdict(doubt.moment)}
+            {"nearly": doubt.nearly, "moment": vars(doubt.moment).copy()}
             for doubt in state.doubts
             if doubt.deal == play.deal
         ],
