@@ -56,7 +56,7 @@ class EarThread:
         except RefereeError as error:
             self.trouble = str(error)
         except Exception as error:  # whatever an engine does, the game can go on by keys
-            self.trouble = f"The referee has stopped listening ({error!r}). Play by keys, or start it again and resume."
+            self.trouble = f"The referee cannot listen ({error!r}). Starting it again may help."
         finally:
             self._opened.set()
 

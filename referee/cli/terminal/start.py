@@ -88,13 +88,18 @@ def _session(args: argparse.Namespace, last: Settings) -> Session | None:
             go_ahead.set()
             if not (trouble := session.wait_for_ear()):
                 return session
-            raise RefereeError(f"{trouble} To play without listening, add --keys.")
     except BaseException:
         session.close()
         raise
     session.close()
-    text.say(f"There is no microphone. {health.message}")
-    text.say("You can play by keys, or run `referee demo` to see the referee at work on a recording.")
-    wish = choose("Which?", ("keys", "demo", "try again"), "--keys") if keyboard.is_terminal() else "keys"
+    if health.broken:
+        text.say(f"There is no microphone. {health.message}")
+        text.say("You can play by keys, or run `referee demo` to see the referee at work on a recording.")
+    elif keyboard.is_terminal():
+        text.say(f"{trouble} You can still play by keys.")
+    else:
+        raise RefereeError(f"{trouble} To play without listening, add --keys.")
+    options = ("keys", "demo", "try again") if health.broken else ("keys", "try again")
+    wish = choose("Which?", options, "--keys") if keyboard.is_terminal() else "keys"
     args.keys = wish == "keys"
     return None if wish == "demo" else _session(args, last)
