@@ -27,7 +27,7 @@ _BETWEEN_LOOKS, _BETWEEN_HURRIED_LOOKS = 0.15, 0.75
 _SURE, _SURER, _FAINTEST = 0.9, 0.05, 0.2
 _EDGE = 0.09  # a word this near an end of the audio may be part of a longer one
 _SHORT_WORD, _SHORT_WORD_EDGE = 3, 0.18  # "car" waits longer, to see whether it is "carpet"
-_LEAD_IN = 0.6
+_WIDER = 0.3  # each further look starts this much earlier
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,9 @@ class VoskEngine:
         return [heard for step in _steps(audio[:whole]) for heard in self._take(step, hurry=hurry)]
 
     def sounds(self, start: float, end: float) -> int | None:
-        if start < self._now - _KEPT or not self._taken:
-            return None
-        if max(0.0, start) < self._looked_from or min(end, self._now) > self._looked_until:
-            self._transcribe(start - _LEAD_IN, doubted=())
-        return round(sum(_sounds_between(word, start, end) for word in self._looked_at))
+        """Only a second look has times, so this can tell only of the moments around a phrase."""
+        count = round(sum(_sounds_between(word, start, end) for word in self._looked_at))
+        return count if count or (self._looked_from <= start and end <= self._looked_until) else None
 
     def voice_frames(self, samples: Samples) -> Samples | None:
         return None
@@ -125,7 +123,7 @@ class VoskEngine:
 
     def _look(self) -> list[Heard]:
         doubted = {stem(sighting.phrase): sighting.phrase for sighting in self._sightings}.values()
-        starts = (each.seen - self._reach(each.phrase) - each.looks * _LEAD_IN / 2 for each in self._sightings)
+        starts = (each.seen - self._reach(each.phrase) - each.looks * _WIDER for each in self._sightings)
         self._transcribe(min(starts), doubted)
         found = [heard for heard in self._phrases_looked_at() if heard.text in doubted]
         self._sightings = [left for each in self._sightings if (left := self._after_look(each, found))]
