@@ -14,8 +14,6 @@ from lab.corpus import RATE, Clip
 from pocketsphinx import Decoder
 from wordfreq import top_n_list
 
-SYNTHETIC_WORDS = 4500
-
 
 def aligned_extra(speech: Path) -> Iterator[Clip]:
     decoder = Decoder(lm=None, loglevel="FATAL", bestpath=False)
@@ -35,12 +33,12 @@ def aligned_extra(speech: Path) -> Iterator[Clip]:
             yield Clip(row["speaker"], source, corpus.levelled(samples), words)
 
 
-def synthetic_words() -> Iterator[Clip]:
+def synthetic_words(voices: tuple[str, ...], count: int, seed: int) -> Iterator[Clip]:
     """Words called out alone, as guesses are. The recordings have few of those, and a small vocabulary."""
-    rng, known = np.random.default_rng(0), Decoder(lm=None, loglevel="FATAL").lookup_word
+    rng, known = np.random.default_rng(seed), Decoder(lm=None, loglevel="FATAL").lookup_word
     words = [word for word in top_n_list("en", 16000)[150:] if word.isalpha() and len(word) > 2 and known(word)]
-    for word in rng.choice(words, SYNTHETIC_WORDS, replace=False):
-        voice = str(rng.choice(synthetic.FITTED_ON))
+    for word in rng.choice(words, count, replace=False):
+        voice = str(rng.choice(voices))
         samples = synthetic.say(word + rng.choice(list(".!?")), voice, rng.uniform(0.85, 1.3))
         yield Clip(voice, "piper", corpus.levelled(samples), [(str(word), 0.0, len(samples) / RATE)])
 
@@ -49,13 +47,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--only", choices=["recorded", "extra", "synthetic"], nargs="+")
+    parser.add_argument("--only", choices=["recorded", "extra", "synthetic", "synthetic-held-out"], nargs="+")
     args = parser.parse_args()
     (args.work / "corpus").mkdir(parents=True, exist_ok=True)
     sources = {
         "recorded": corpus.recorded(args.speech, "fit"),
         "extra": aligned_extra(args.speech),
-        "synthetic": synthetic_words(),
+        "synthetic": synthetic_words(synthetic.FITTED_ON, 4500, 0),
+        "synthetic-held-out": synthetic_words((corpus.HELD_OUT_VOICE,), 600, 1),
     }
     for name in args.only or sources:
         corpus.save(sources[name], args.work / "corpus" / name)

@@ -15,8 +15,9 @@ from pathlib import Path
 import numpy as np
 import torch
 from lab import corpus, rooms
-from lab.corpus import RATE, Clip, Word
-from lab.whisper import HALF, LAYERS, WIDTH, Whisper, train
+from lab.corpus import Word
+from lab.whisper import HALF, Whisper, train
+from lab.windows import Windows
 from torch import Tensor, nn
 from torch.nn import functional as F
 from wordfreq import top_n_list
@@ -24,53 +25,12 @@ from wordfreq import top_n_list
 from referee import folders, models
 from referee.audio.mel import log_mel
 from referee.ear.phones import GAP, NUMBER, PHONES
+from referee.ear.sizes import LAYERS, VOICE_LAYERS, WIDTH, WINDOW
 from referee.ear.spelling import END, Speller
 from referee.words import pronounce
 
-SECONDS, BATCH, RANK, FROZEN, HEAD = 2.0, 16, 24, 2, 192
+BATCH, RANK, HEAD = 16, 24, 192
 PROMPT = (50258, 50259, 50359, 50363)  # start, English, transcribe, no timestamps
-SHARES = {"libri": 0.5, "speechocean": 0.25, "common": 0.04, "speech-commands": 0.03, "piper": 0.18}
-
-
-class Windows:
-    """Two seconds cut from anywhere in a simulated conversation, with the words that touch them."""
-
-    def __init__(self, clips: list[Clip], world: rooms.World):
-        self.world = world
-        self.groups = [[clip for clip in clips if clip.source.startswith(name)] for name in SHARES]
-        self.odds = [np.array([len(clip.words) for clip in group]) for group in self.groups]
-
-    def remark(self, rng: rooms.Rng, short: bool) -> tuple[np.ndarray, list[Word]]:
-        group = rng.choice(len(SHARES), p=list(SHARES.values()))
-        clip = self.groups[group][rng.choice(len(self.odds[group]), p=self.odds[group] / self.odds[group].sum())]
-        count = min(len(clip.words), rng.integers(1, 4) if short else rng.integers(5, 14))
-        first = rng.integers(len(clip.words) - count + 1)
-        return rooms.cut(clip, first, first + count, rng.choice([1, rng.uniform(0.86, 1.22)], p=[0.3, 0.7]))
-
-    def draw(self, rng: rooms.Rng) -> tuple[np.ndarray, list[Word]]:
-        mix, said, room = np.zeros(int(SECONDS * RATE), np.float32), [], self.world.room(rng)
-
-        def place(samples: np.ndarray, words: list[Word], at: float) -> None:
-            seat = rooms.Seat(room, rng.triangular(-18, 2, 10), rng)
-            rooms.add(mix, seat.heard(samples, rng, 4) * rooms.gain(rng.uniform(-5, 5)), at)
-            said.extend((text, start + at, end + at) for text, start, end in words)
-
-        now = None
-        while now is None or now < SECONDS:
-            samples, words = self.remark(rng, rng.random() < 0.35)
-            length = len(samples) / RATE
-            if now is None:
-                now = rng.uniform(0.1, 1.9) if rng.random() < 0.2 else -rng.uniform(0, length)
-            place(samples, words, now)
-            now += max(0.2, length + (-rng.uniform(0.1, 0.6) if rng.random() < 0.18 else rng.uniform(0.05, 1.0)))
-        if rng.random() < 0.06:
-            place(*self.remark(rng, True), rng.uniform(0, 1.5))
-        if rng.random() < 0.05:
-            wave = np.sin(np.arange(rng.integers(2000, 9000)) * rng.uniform(0.04, 0.6)) * rng.uniform(1, 9)
-            rooms.add(mix, np.clip(wave, -1, 1) * rooms.gain(rng.uniform(-8, 12)), rng.uniform(-0.2, 1.8))
-        if rng.random() < 0.02:
-            mix, said = mix * 0, []
-        return rooms.spoiled(mix, self.world, rng), sorted(said, key=lambda word: word[1] + word[2])
 
 
 def phones_within(words: list[Word]) -> list[int]:
@@ -80,24 +40,34 @@ def phones_within(words: list[Word]) -> list[int]:
         phones = pronounce(text)[0]
         lengths = np.array([1.4 if phone[0] in "AEIOU" else 1.0 for phone in phones])
         middles = start + (end - start) * (np.cumsum(lengths) - lengths / 2) / lengths.sum()
-        inside = [NUMBER[phone] for phone, at in zip(phones, middles, strict=True) if 0 < at < SECONDS]
-        found += inside + [GAP] * bool(inside and end < SECONDS - 0.02)
+        inside = [NUMBER[phone] for phone, at in zip(phones, middles, strict=True) if 0 < at < WINDOW]
+        found += inside + [GAP] * bool(inside and end < WINDOW - 0.02)
     return found
 
 
 def words_within(words: list[Word]) -> list[str]:
-    return [text for text, a, b in words if a + 0.4 * (b - a) > 0 and a + 0.6 * (b - a) < SECONDS]
+    return [text for text, a, b in words if a + 0.4 * (b - a) > 0 and a + 0.6 * (b - a) < WINDOW]
 
 
 class Changes(nn.Module):
     def __init__(self, whisper: Whisper):
         super().__init__()
         self.low = nn.ParameterDict()
-        for layer in range(FROZEN, LAYERS):
-            for part in ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj", "self_attn.out_proj", "fc1", "fc2"):
+        for layer in range(VOICE_LAYERS, LAYERS):
+            for part in (
+                "self_attn.q_proj",
+                "self_attn.k_proj",
+                "self_attn.v_proj",
+                "self_attn.out_proj",
+                "fc1",
+                "fc2",
+            ):
                 name = f"encoder.layers.{layer}.{part}"
                 rows, columns = whisper.weights[f"{name}.weight"].shape
-                down, up = nn.Parameter(torch.randn(RANK, columns) / columns**0.5), nn.Parameter(torch.zeros(rows, RANK))
+                down, up = (
+                    nn.Parameter(torch.randn(RANK, columns) / columns**0.5),
+                    nn.Parameter(torch.zeros(rows, RANK)),
+                )
                 whisper.changes[name] = down, up
                 self.low.update({f"{name}.down".replace(".", "/"): down, f"{name}.up".replace(".", "/"): up})
         self.prompt = nn.Parameter(whisper.weights["decoder.embed_tokens.weight"][list(PROMPT)].float())
@@ -117,7 +87,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--steps", type=int, default=3600)
+    parser.add_argument("--steps", type=int, default=3300)
     args = parser.parse_args()
     torch.manual_seed(0)
     folder = models.locate("whisper-base")
@@ -141,7 +111,10 @@ def main() -> None:
         fed = torch.cat([net.prompt.to(HALF).expand(BATCH, -1, -1), embeddings[padded[:, :-1].clamp(min=0)]], 1)
         states = whisper.decode(fed, whisper.norm(stages[6], "encoder.layer_norm"))[:, len(PROMPT) - 1 :]
         wanted = torch.tensor([place[token] for text in texts for token in text.tolist()])
-        return {"phones": ctc / len(flat), "words": 0.4 * F.cross_entropy((states[padded >= 0] @ outputs.T).float(), wanted)}
+        return {
+            "phones": ctc / len(flat),
+            "words": 0.4 * F.cross_entropy((states[padded >= 0] @ outputs.T).float(), wanted),
+        }
 
     groups = [
         {"params": net.low.parameters(), "lr": 1e-3},
@@ -149,7 +122,9 @@ def main() -> None:
         {"params": [p for part in (net.narrow, net.convs, net.out) for p in part.parameters()], "lr": 1.5e-3},
     ]
     train(net, losses, torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True), args.steps, args.work / "ear.pt")
-    weights = {k.removeprefix("low.").replace("/", "."): v.numpy().astype(np.float16) for k, v in net.state_dict().items()}
+    weights = {
+        k.removeprefix("low.").replace("/", "."): v.numpy().astype(np.float16) for k, v in net.state_dict().items()
+    }
     np.savez_compressed(folders.bundled("models") / "ear.npz", tokens=np.array(tokens, np.uint16), **weights)
 
 

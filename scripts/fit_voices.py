@@ -16,17 +16,18 @@ import numpy as np
 import torch
 from lab import corpus, rooms
 from lab.corpus import RATE, Clip
-from lab.whisper import HALF, WIDTH, Whisper, train
+from lab.whisper import HALF, Whisper, train
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from referee import folders, models
 from referee.audio.mel import BANDS, log_mel
+from referee.ear.sizes import VOICE_LAYERS, WIDTH
+from referee.speakers.network import DILATIONS, ECHO_UNIT, mel_frames
 
 SPEEDS = (0.84, 0.92, 1.0, 1.08, 1.17)  # each makes a new speaker of every recorded one
 LENGTHS = (0.4, 0.5, 0.6, 0.8, 1.2)
 CHANNELS, PRINT, ROOMS, IN_A_ROOM = 192, 96, 8, 8
-DILATIONS = (1, 2, 3)
 
 
 class Moments:
@@ -63,7 +64,9 @@ class VoiceNet(nn.Module):
 
     def __init__(self, inputs: int, speakers: int):
         super().__init__()
-        self.layers = nn.ModuleList([nn.Linear(inputs, CHANNELS), *(nn.Linear(3 * CHANNELS, CHANNELS) for _ in DILATIONS)])
+        self.layers = nn.ModuleList(
+            [nn.Linear(inputs, CHANNELS), *(nn.Linear(3 * CHANNELS, CHANNELS) for _ in DILATIONS)]
+        )
         self.layers.append(nn.Linear(CHANNELS, 2 * CHANNELS))
         self.norms = nn.ModuleList(nn.BatchNorm1d(layer.out_features) for layer in self.layers)
         self.attention = nn.Linear(CHANNELS, 1)
@@ -89,7 +92,7 @@ class VoiceNet(nn.Module):
         out = self(frames)
         cosines = F.normalize(out[:, :PRINT]) @ F.normalize(self.centres).T
         named = F.cross_entropy(22 * (cosines - 0.1 * F.one_hot(speakers, len(self.centres))), speakers)
-        return named, 3 * F.smooth_l1_loss(out[:, PRINT], echoes / 5)
+        return named, 3 * F.smooth_l1_loss(out[:, PRINT], echoes / ECHO_UNIT)
 
     def weights(self) -> dict[str, np.ndarray]:
         """With each batch norm folded into its neighbour."""
@@ -111,7 +114,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--steps", type=int, default=3000)
     args = parser.parse_args()
     torch.manual_seed(0)
     whisper, world = Whisper(models.locate("whisper-base")), rooms.World(args.speech, "fit")
@@ -124,8 +127,8 @@ def main() -> None:
         sounds, speakers, echoes = zip(*(moments.draw(room, seconds, rng) for room in places * IN_A_ROOM), strict=True)
         mel = torch.from_numpy(np.stack([log_mel(sound) for sound in sounds]))
         frames = {
-            "mel": F.pad(mel, (1, 1), "replicate").unfold(2, 4, 2).permute(0, 2, 1, 3).flatten(2) * 4,
-            "whisper": torch.cat([F.layer_norm(stage, (WIDTH,)) for stage in whisper.encode(mel, 2)], 2),
+            "mel": torch.from_numpy(np.stack([mel_frames(one) for one in mel.numpy()])),
+            "whisper": torch.cat([F.layer_norm(stage, (WIDTH,)) for stage in whisper.encode(mel, VOICE_LAYERS)], 2),
         }
         found = {}
         for name, net in nets.items():

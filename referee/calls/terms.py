@@ -1,5 +1,6 @@
 """What the game tells the caller, and what it gets back. Times are seconds of audio taken in."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,6 +8,13 @@ from referee.cards import Card
 
 Strictness = Literal["lenient", "normal", "strict"]
 Command = Literal["ready", "go", "pass", "final answer", "correct", "foul", "undo", "pause", "resume", "score", "time"]
+Kind = Literal[
+    "correct",
+    "buzz",
+    "wrong",  # a steal's one guess was a wrong word or a list
+    "command",
+    "doubt",  # nearly a call: play goes on, and the review shows it
+]
 Phase = Literal[
     "idle",  # no card can be won: only commands count
     "taboo",
@@ -30,13 +38,7 @@ class Situation:
 
 @dataclass(frozen=True)
 class Call:
-    kind: Literal[
-        "correct",
-        "buzz",
-        "wrong",  # a steal's one guess was a wrong word or a list
-        "command",
-        "doubt",  # nearly a call: play goes on, and the review shows it
-    ]
+    kind: Kind
     start: float  # when the words were said
     end: float
     decided_at: float
@@ -48,3 +50,25 @@ class Call:
     why: str = ""
     nearly: Literal["correct", "buzz", "teammate"] | None = None  # what a doubt might be; in Relay, a teammate's answer
     review: bool = False  # it counts, but the table should look at it, as with the giver's "Yes, pizza!"
+
+
+SETTLE = 1.0  # seconds after a word's end by which its call, or its doubt, has been made
+STRANGER = "\0stranger"  # among the voices: nobody who plays
+REFEREE = "\0referee"  # our own loudspeaker
+
+
+@dataclass(frozen=True)
+class Said:
+    """A phrase that may have been said. It is put to the caller again as more is learnt, and a last time as `settled`."""
+
+    text: str
+    start: float
+    end: float
+    confidence: float
+    voices: Mapping[str, float]  # the chance that each said it
+    speaker: str | None = None  # the likeliest, if their voice is known
+    alone: bool = False  # a pause came before it and after it
+    settled: bool = False
+
+    def by(self, names: Iterable[str | None]) -> float:
+        return sum(self.voices.get(name, 0.0) for name in names if name)

@@ -15,12 +15,11 @@ class Speller:
         """Lower case, except where capitals take fewer tokens, which is how Whisper knows a name."""
         found: list[int] = []
         for word in phrase.split():
-            ways = (self._tokenizer.encode(f" {way}", add_special_tokens=False).ids for way in (word, word.capitalize()))
+            ways = (
+                self._tokenizer.encode(f" {way}", add_special_tokens=False).ids for way in (word, word.capitalize())
+            )
             found += min(ways, key=len)
         return tuple(found)
 
     def starts_a_word(self, token: int) -> bool:
         return token == END or bool(self._tokenizer.id_to_token(token).startswith("Ġ"))
-
-    def text(self, tokens: list[int]) -> str:
-        return str(self._tokenizer.decode(tokens)).lower().strip()

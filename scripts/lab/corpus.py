@@ -13,6 +13,7 @@ import soundfile
 
 RATE = 16000
 Word = tuple[str, float, float]  # text, start, end
+HELD_OUT_VOICE = "kristin"
 HELD_OUT_ONE_IN = {
     "librispeech-test-clean": 6,
     "librispeech-test-other": 6,
@@ -34,7 +35,9 @@ class Clip:
     def held_out(self) -> bool:
         """Never seen by the networks, so that confidence and thresholds can be set on it."""
         one_in = HELD_OUT_ONE_IN.get(self.source)
-        return bool(one_in) and zlib.crc32(f"hold {self.speaker}".encode()) % one_in == 0
+        return self.speaker == HELD_OUT_VOICE or (
+            bool(one_in) and zlib.crc32(f"hold {self.speaker}".encode()) % one_in == 0
+        )
 
 
 def table(path: Path) -> list[dict[str, str]]:

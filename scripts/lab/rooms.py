@@ -45,7 +45,9 @@ class World:
         rows = corpus.table(speech / "manifest.tsv")
         read = {row["path"]: row for row in rows if row["kind"] in ("room", "noise")}
         sounds = {path: soundfile.read(speech / path, dtype="float32")[0] for path in read}
-        self.rooms = [sounds[p][40:9000] for p, row in read.items() if row["kind"] == "room" and corpus.part(row) == side]
+        self.rooms = [
+            sounds[p][40:9000] for p, row in read.items() if row["kind"] == "room" and corpus.part(row) == side
+        ]
         self.noises = {Path(p).stem: sounds[p] / sounds[p].std() for p, row in read.items() if row["kind"] == "noise"}
 
     def room(self, rng: Rng, recorded: float = 0.45) -> np.ndarray:

@@ -10,7 +10,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-WIDTH, HEADS, LAYERS = 512, 8, 6
+from referee.ear.sizes import HEADS, LAYERS, WIDTH
+
 HALF = torch.bfloat16
 
 

@@ -1,0 +1,53 @@
+"""Blending both looks at a phrase into the chance that it was said."""
+
+from functools import cache
+
+import numpy as np
+
+from referee import folders
+from referee.ear.network import Matrix
+from referee.ear.phones import BLANK
+from referee.ear.reading import Reading
+from referee.ear.spotting import Spot
+from referee.words import commonness
+
+
+def evidence(spot: Spot, reading: Reading, phones: Matrix) -> list[float]:
+    """Each figure is bounded to the range that the blend was fitted on, so a long phrase counts as a long word."""
+    within = phones[spot.first : spot.last + 1]
+    count, frames = spot.phones, len(within)
+    muddle = float(-(np.exp(within) * within).sum())
+    sounded = float((1 - np.exp(within[:, BLANK])).sum())
+    excess = max(1.0, count / 9)
+    figures = [
+        (spot.cost / excess, 0, 22),
+        (spot.cost / count, 0, 4),
+        (spot.closing, 0, 10),
+        (spot.trailing, 0, 10),
+        (count, 2, 9),
+        (frames / count, 1, 9),
+        (len(phones) - spot.last, 0, 16),
+        (muddle / count, 0, 8),
+        (sounded / count, 0, 3),
+        (reading.first, -20, 0),
+        (reading.rest / excess, -15, 0),
+        ((reading.first + reading.rest - reading.rival) / excess, -22, 0),
+        (reading.ending, -8, 0),
+        (reading.rival, -4, 0),
+        (reading.tokens, 1, 3),
+        (reading.after, 0, 6),
+        (min(map(commonness, spot.phrase.split())), 2, 6),
+    ]
+    return [2 * (min(max(value, low), high) - low) / (high - low) - 1 for value, low, high in figures]
+
+
+@cache
+def _weights() -> dict[str, Matrix]:
+    with np.load(folders.bundled("models") / "confidence.npz") as weights:
+        return dict(weights)
+
+
+def chance(figures: list[float]) -> float:
+    weights = _weights()
+    odds = np.tanh(figures @ weights["hidden"] + weights["hidden_bias"]) @ weights["out"] + weights["out_bias"]
+    return float(1 / (1 + np.exp(-odds)))

@@ -1,0 +1,67 @@
+"""Running the prepared graphs."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from referee.audio import Samples
+from referee.audio.mel import log_mel
+from referee.ear.preparing import GRAPHS, prepared
+from referee.ear.sizes import HEADS, LAYERS, WIDTH
+from referee.errors import RefereeError
+
+Matrix = NDArray[np.float32]
+NO_PAST = [np.zeros(shape, np.float32) for shape in ((HEADS, WIDTH // HEADS, 0), (HEADS, 0, WIDTH // HEADS))] * LAYERS
+
+
+class Network:
+    def __init__(self, download: Path) -> None:
+        onnxruntime.disable_telemetry_events()
+        folder = prepared(download)
+        try:
+            self._load(folder)
+        except Exception:  # ONNX Runtime's errors share no narrower class
+            shutil.rmtree(folder, ignore_errors=True)
+            try:
+                self._load(prepared(download))
+            except Exception as error:
+                raise RefereeError(f"The ear in {folder} will not load ({error}). Try --engine vosk.") from error
+
+    def _load(self, folder: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        options.enable_mem_pattern = False  # it would keep a plan for every length of input
+        self._graphs: dict[str, Any] = {
+            name: onnxruntime.InferenceSession(
+                (folder / f"{name}.onnx").read_bytes(), options, ["CPUExecutionProvider"]
+            )
+            for name in GRAPHS
+        }
+        self.embeddings = np.load(folder / "embeddings.npy")
+        self.places, self.prompt, self.tokens = (np.load(folder / f"{n}.npy") for n in ("places", "prompt", "tokens"))
+
+    def encode(self, window: Samples) -> tuple[Matrix, Matrix]:
+        """The log-probability of each phone in each frame, and what the decoder needs to know."""
+        phones, memory = self._graphs["encoder"].run(None, {"mel": log_mel(window)})
+        return phones, memory
+
+    def voice_frames(self, samples: Samples) -> Matrix:
+        frames: Matrix = self._graphs["voice"].run(None, {"mel": log_mel(samples)})[0]
+        return frames
+
+    def remember(self, memory: Matrix) -> dict[str, Matrix]:
+        return {f"heard{i}": part for i, part in enumerate(self._graphs["memory"].run(None, {"memory": memory}))}
+
+    def decode(
+        self, embedded: Matrix, visible: NDArray[np.bool_], past: list[Matrix], heard: dict[str, Matrix]
+    ) -> tuple[Matrix, Matrix, list[Matrix]]:
+        """Each token's state, the scores of what may follow it, and the past with these tokens added."""
+        inputs = {"tokens": embedded, "mask": np.where(visible, np.float32(0), np.float32(-1e9)), **heard}
+        inputs |= {f"past{index}": part for index, part in enumerate(past)}
+        states, scores, *past = self._graphs["decoder"].run(None, inputs)
+        return states, scores, past

@@ -1,0 +1,98 @@
+"""How well each phrase's phones fit a window: the quick first look."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.ear.phones import BLANK, GAP, NUMBER, PHONES
+from referee.words import pronounce
+
+# A path is one whole number, its score times _NAT plus the frame where it began, so that `maximum` carries both.
+_FRAMES = 128
+_NAT = 64 * _FRAMES
+_NEVER = -(2**29)
+_BETWEEN, _OPENING = len(PHONES), len(PHONES) + 1  # two more columns of scores
+_INNER_GAP = 1.5  # the cost of hearing "fire fly" for "firefly"
+_NO_OPENING = 5.0  # the most that it costs to start inside other speech
+_NO_CLOSING = 5.0
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Costs are in nats, above the best reading of the same frames: 0 is a perfect fit."""
+
+    phrase: str
+    phones: int
+    first: int  # frames
+    last: int
+    cost: float  # of the phones alone
+    closing: float  # the extra cost of a word ending after them
+    trailing: float  # the extra cost of nothing at all after them
+
+    @property
+    def merit(self) -> float:
+        """Rough, for choosing what deserves a closer look. A long phrase has more phones to get a little wrong."""
+        return 1.6 * self.phones - self.cost - min(self.closing, self.trailing + 1, _NO_CLOSING)
+
+
+class Spotter:
+    """A chain of states for each pronunciation: word gap, blank, then phones with blanks between, blank, word gap."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._chains = [(phrase, way) for phrase in phrases for way in pronounce(phrase)]
+        chains = [
+            [_OPENING, BLANK, *[label for phone in way for label in (NUMBER[phone], _BETWEEN)][:-1], BLANK, GAP]
+            for _, way in self._chains
+        ]
+        self._labels = np.array([label for chain in chains for label in chain], np.intp)
+        lengths = np.array([len(chain) for chain in chains], np.intp)
+        self._ends = np.cumsum(lengths) - 1
+        self._starts = self._ends - lengths + 1
+        self._phones = (lengths - 3) // 2
+        may_skip = (self._labels != np.roll(self._labels, 2)) & ~np.isin(self._labels, (BLANK, _BETWEEN))
+        self._skips = np.where(may_skip, 0, _NEVER).astype(np.int32)[2:]
+
+    def spots(self, phones: NDArray[np.float32], since: int, least: float) -> list[Spot]:
+        """The best fit of each phrase that ends at frame `since` or later and has the `least` merit, best first."""
+        if not self._chains:
+            return []
+        paths = self._paths(phones)[since:]
+        spoken = paths[:, self._ends - 2] // _FRAMES
+        best = spoken.max(0)
+        found: dict[str, Spot] = {}
+        for chain in np.flatnonzero(1.6 * self._phones + best * _FRAMES / _NAT >= least):
+            for spot in self._readings(chain, paths, since):
+                if spot.merit >= (found[spot.phrase].merit if spot.phrase in found else least):
+                    found[spot.phrase] = spot
+        return sorted(found.values(), key=lambda spot: -spot.merit)
+
+    def _readings(self, chain: int, paths: NDArray[np.int32], since: int) -> Iterator[Spot]:
+        """The best fit of the phones, and the best that a word's end follows: "carpet, car" has one of each."""
+        end = self._ends[chain]
+        spoken, closed = (paths[:, state] // _FRAMES * (_FRAMES / _NAT) for state in (end - 2, end))
+        trailing = paths[-1, end - 2 : end].max() // _FRAMES * (_FRAMES / _NAT)
+        gap = int(closed.argmax())
+        near = max(0, gap - 20)
+        for last in {int(spoken.argmax()), near + int(spoken[near : gap + 1].argmax())}:
+            fit, first = float(spoken[last]), int(paths[last, end - 2] % _FRAMES)
+            closing, rest = fit - closed[last : last + 21].max(), fit - trailing
+            yield Spot(self._chains[chain][0], int(self._phones[chain]), first, since + last, -fit, closing, rest)
+
+    def _paths(self, phones: NDArray[np.float32]) -> NDArray[np.int32]:
+        fits = np.maximum(phones - phones.max(1, keepdims=True), -12)
+        between, opening = np.maximum(fits[:, BLANK], fits[:, GAP] - _INNER_GAP), np.maximum(fits[:, GAP], -_NO_OPENING)
+        scores = (np.column_stack([fits, between, opening]) * (_NAT // _FRAMES)).astype(np.int32) * _FRAMES
+        paths = scores.take(self._labels, axis=1)
+        before, waiting = np.full(len(self._labels), _NEVER, np.int32), self._starts + 1
+        before[waiting] = 0
+        for frame, row in enumerate(paths):
+            best = before.copy()
+            np.maximum(best[1:], before[:-1], out=best[1:])
+            np.maximum(best[2:], before[:-2] + self._skips, out=best[2:])
+            best[self._starts] = frame
+            best[waiting] = best[waiting] // _FRAMES * _FRAMES + frame
+            row += best
+            before = row
+        return paths

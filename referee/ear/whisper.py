@@ -1,0 +1,115 @@
+"""The default engine. It does not transcribe and compare: it asks how well the audio fits each phrase."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from referee.audio import RATE, Samples
+from referee.audio.tape import Tape
+from referee.ear import confidence
+from referee.ear.engine import Heard
+from referee.ear.network import Matrix, Network
+from referee.ear.phones import GAP
+from referee.ear.reading import Reader
+from referee.ear.sizes import FRAME, WINDOW
+from referee.ear.spotting import Spot, Spotter
+from referee.words import pronounce
+
+HOP = 0.1  # seconds between looks
+HUSHED_HOP = 0.2  # while nobody speaks
+HURRIED_HOP = 0.4
+RECENT = 0.7  # a phrase that ended longer ago has had its chances
+LEAST_MERIT = -3.0
+_MOST_READ = 5  # phrases in one look
+_LEAST_CHANCE = 0.01
+_CERTAIN = 0.995
+_LEAD, _TAIL = 0.05, 0.07  # seconds from a word's start to its first phone's peak, and from its last to its end
+
+
+@dataclass
+class _Suspect:
+    """A phrase at one place in the audio, over the several looks that take it in."""
+
+    start: float
+    end: float
+    best: float = 0.0
+    rests_until: float = 0.0
+
+
+class WhisperEngine:
+    def __init__(self, download: Path) -> None:
+        self._network = Network(download)
+        self._reader = Reader(self._network, download)
+        self._spotter = Spotter(())
+        self._tape = Tape(WINDOW)
+        self._looked = 0  # samples
+        self._hop = HOP
+        self._suspects: dict[str, _Suspect] = {}
+        self._peaks = np.zeros(0)  # when each recent speech sound was made
+
+    def can_say(self, phrase: str) -> bool:
+        return bool(pronounce(phrase))
+
+    def listen_for(self, phrases: Collection[str]) -> None:
+        self._spotter = Spotter(sorted(phrases))
+
+    def hear(self, block: Samples, *, hurry: bool = False) -> list[Heard]:
+        heard: list[Heard] = []
+        while len(block):
+            due = self._looked + round((HURRIED_HOP if hurry else self._hop) * RATE)
+            piece, block = np.split(block, [max(0, due - self._tape.length)])
+            self._tape.add(piece)
+            if self._tape.length >= due:
+                heard += self._look()
+        return heard
+
+    def sounds(self, start: float, end: float) -> int:
+        return int(((self._peaks >= start) & (self._peaks < end)).sum())
+
+    def voice_frames(self, samples: Samples) -> Matrix:
+        return self._network.voice_frames(samples)
+
+    def _look(self) -> list[Heard]:
+        self._looked, now = self._tape.length, self._tape.now
+        window, origin = self._tape.between(now - WINDOW, now), now - WINDOW
+        if not window.any():
+            return []
+        phones, memory = self._network.encode(np.pad(window, (round(WINDOW * RATE) - len(window), 0)))
+        self._note_sounds(phones, origin)
+        self._hop = HOP if self.sounds(now - 0.4, now) else HUSHED_HOP
+        self._suspects = {phrase: one for phrase, one in self._suspects.items() if one.end > now - WINDOW}
+        spots = self._spotter.spots(phones, round((WINDOW - RECENT) / FRAME), LEAST_MERIT)
+        due = [(spot, one) for spot in spots if (one := self._suspect(spot, origin)).rests_until <= now][:_MOST_READ]
+        readings = self._reader.read(memory, [spot.phrase for spot, _ in due]) if due else []
+        heard = []
+        for (spot, suspect), reading in zip(due, readings, strict=True):
+            chance = confidence.chance(confidence.evidence(spot, reading, phones))
+            suspect.rests_until = now + _rest(chance, now - suspect.end)
+            if chance > max(suspect.best, _LEAST_CHANCE):
+                suspect.best = chance
+                heard.append(Heard(spot.phrase, max(0, suspect.start), min(now, suspect.end), chance))
+        return heard
+
+    def _suspect(self, spot: Spot, origin: float) -> _Suspect:
+        start, end = origin + spot.first * FRAME - _LEAD, origin + spot.last * FRAME + _TAIL
+        known = self._suspects.get(spot.phrase)
+        if known is None or start > (known.start + known.end) / 2:
+            known = self._suspects[spot.phrase] = _Suspect(start, end)
+        known.start, known.end = start, end
+        return known
+
+    def _note_sounds(self, phones: Matrix, origin: float) -> None:
+        """The later half of this window replaces what earlier looks made of that time."""
+        best, middle = phones.argmax(1), origin + WINDOW / 2
+        peaks = origin + FRAME * np.flatnonzero((best > GAP) & (best != np.roll(best, 1)))
+        kept = self._peaks[(self._peaks < middle) & (self._peaks > origin - 30)]
+        self._peaks = np.concatenate([kept, peaks[peaks >= middle]])
+
+
+def _rest(chance: float, since_its_end: float) -> float:
+    """The close look is the costly one, so it is repeated only while it may change a call."""
+    if chance > _CERTAIN or (chance < _LEAST_CHANCE and since_its_end > 0.15):
+        return WINDOW
+    return 0.0 if chance > 0.1 and since_its_end < 0.25 else 0.15

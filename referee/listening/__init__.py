@@ -1,0 +1,31 @@
+"""Audio in, calls out."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from referee import models
+from referee.calls.terms import Strictness
+
+if TYPE_CHECKING:
+    from referee.ear.engine import Engine
+    from referee.listening.listener import Listener
+
+ENGINES = {"whisper": "whisper-base", "vosk": "vosk-small-en-us"}  # and the model that each uses unless given one
+
+
+def open_engine(engine: str = "whisper", model: Path | None = None) -> "Engine":
+    """The first time, this downloads and prepares the model."""
+    from threadpoolctl import threadpool_limits
+
+    if engine == "vosk":
+        from referee.ear.vosk import VoskEngine as Chosen
+    else:
+        from referee.ear.whisper import WhisperEngine as Chosen  # type: ignore[assignment]
+    threadpool_limits(1)  # our sums are small, and idle helper threads would spin on every core
+    return Chosen(models.locate(ENGINES[engine], model))
+
+
+def open_listener(engine: str = "whisper", model: Path | None = None, strictness: Strictness = "normal") -> "Listener":
+    from referee.listening.listener import Listener
+
+    return Listener(open_engine(engine, model), strictness)

@@ -1,0 +1,119 @@
+"""Cue sheets: which card was in play when in a recording, and who was playing."""
+
+import json
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from referee.calls.terms import Command, Phase, Situation
+from referee.cards import Card
+from referee.errors import RefereeError
+
+VERSION = 1
+_LARGEST = 20_000_000  # bytes
+_COMMANDS: frozenset[Command] = frozenset({"correct", "foul", "undo", "pause", "resume", "score", "time"})
+
+
+@dataclass(frozen=True)
+class Cues:
+    situations: tuple[tuple[float, Situation], ...]  # in order of time; a card's deal is its place in the sheet
+    voices: dict[str, Path]
+    own_sounds: tuple[tuple[float, float, str], ...]
+
+
+class _Fault(Exception):
+    pass
+
+
+def read_cues(path: Path) -> Cues:
+    try:
+        if path.stat().st_size > _LARGEST:
+            raise _Fault("it is too large for a cue sheet. Give the recording first, and the JSON file after --cues")
+        data = path.read_bytes()
+        try:
+            text = data.decode(json.detect_encoding(data))
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+        return _cues(_fields(json.loads(text), "the sheet"), path.parent)
+    except OSError as error:
+        raise RefereeError(f"Cannot read the cue sheet {path}: {error.strerror}. Check its name.") from error
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise RefereeError(f"{path}, {place}: this is not JSON ({error.msg}). Mend it, or name a cue sheet.") from error
+    except (RecursionError, ValueError) as error:
+        raise RefereeError(f"{path} is nested too deeply or holds too long a number. Name a cue sheet.") from error
+    except _Fault as fault:
+        raise RefereeError(f"{path}: {fault}.") from fault
+
+
+def _cues(sheet: dict[str, Any], folder: Path) -> Cues:
+    if sheet.get("version", VERSION) not in (VERSION, str(VERSION)):
+        raise _Fault(f"its version is {sheet['version']!r}, and this referee reads {VERSION}. Upgrade the referee")
+    game = str(sheet.get("game", "")).strip().lower()
+    if game not in ("taboo", "relay"):
+        raise _Fault('"game" must be "taboo" or "relay"')
+    phase: Phase = "taboo" if game == "taboo" else "relay"
+    giver = _text(sheet.get("giver"), '"giver"') if phase == "taboo" else None
+    guessers = _texts(sheet.get("guessers"), '"guessers"')
+    if not guessers or giver in guessers:
+        raise _Fault('"guessers" must name those whose guess counts, and not the giver, as in ["Ben", "Cy"]')
+    files = sheet.get("voices") or {}
+    if not isinstance(files, dict):
+        raise _Fault('"voices" must map names to sound files, as in {"Ada": "ada.wav"}')
+    voices = {name.strip(): folder / _text(file, f"the voice of {name}") for name, file in files.items()}
+    present = dict.fromkeys([*_texts(sheet.get("others"), '"others"'), *voices])
+    others = tuple(name for name in present if name not in (giver, *guessers))
+    commands = _COMMANDS | {"pass"} if giver else _COMMANDS
+    if "cards" not in sheet:
+        raise _Fault('it has no "cards". List them, each with "at", "answer" and "taboo"')
+    starts, ends = [], []
+    for deal, entry in enumerate(_list(sheet["cards"], '"cards"')):
+        place = f"card {deal} (counting from 0)"
+        entry = _fields(entry, place)
+        words = {key: _texts(entry.get(key), f'"{key}" of {place}') for key in ("taboo", "accept", "allow")}
+        answer = _text(entry.get("answer"), f'"answer" of {place}')
+        card = Card(answer, words["taboo"], accept=words["accept"], allow=words["allow"])
+        at = _seconds(entry.get("at"), f'"at" of {place}')
+        starts.append((at, Situation(phase, card, deal, giver, guessers, others, commands)))
+        if entry.get("until") is not None:
+            ends.append((at, _seconds(entry["until"], f'"until" of {place}')))
+    idle = Situation(giver=giver, guessers=guessers, others=others, commands=_COMMANDS)
+    breaks = [(until, idle) for at, until in ends if not any(at < other <= until for other, _ in starts)]
+    sounds = [_fields(sound, 'each of "own_sounds"') for sound in _list(sheet.get("own_sounds"), '"own_sounds"')]
+    own = [
+        (_seconds(one.get("start"), '"start"'), _seconds(one.get("end"), '"end"'), str(one.get("text") or ""))
+        for one in sounds
+    ]
+    return Cues(tuple(sorted(starts + breaks, key=lambda cue: cue[0])), voices, tuple(sorted(own)))
+
+
+def _fields(value: Any, place: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise _Fault(f"{place} must be an object, in curly brackets")
+    return {key.strip().lower(): item for key, item in value.items()}
+
+
+def _list(value: Any, place: str) -> list[Any]:
+    if value is not None and not isinstance(value, list):
+        raise _Fault(f"{place} must be a list, in square brackets")
+    return value or []
+
+
+def _text(value: Any, place: str) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float) or not str(value).strip():
+        raise _Fault(f"{place} is missing or is not text. Write it in quotes")
+    return str(value).strip()
+
+
+def _texts(value: Any, place: str) -> tuple[str, ...]:
+    items = re.split("[,;]", value) if isinstance(value, str) else _list(value, place)
+    return tuple(_text(item, f"an entry in {place}") for item in items if item is not None and str(item).strip())
+
+
+def _seconds(value: Any, place: str) -> float:
+    clock = re.fullmatch(r"(?:(\d+):)?(\d+(?:\.\d*)?(?:e-?\d+)?)", str(value).strip())
+    if not clock or not math.isfinite(seconds := 60 * float(clock[1] or 0) + float(clock[2])):
+        raise _Fault(f"{place} is {json.dumps(value)}. Give seconds from the recording's start, such as 12.5")
+    return seconds

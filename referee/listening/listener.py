@@ -1,0 +1,163 @@
+"""Audio in, calls out: the ear, the voices and the caller, joined. A live game and a recording both come this way."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.audio import Samples
+from referee.audio.tape import Tape
+from referee.calls import commands
+from referee.calls.caller import Caller
+from referee.calls.terms import SETTLE, Call, Said, Situation, Strictness
+from referee.cards import Card
+from referee.ear.engine import Engine, Heard
+from referee.listening.activity import STEP, Activity
+from referee.listening.voices import Voices
+from referee.words import check_clue, check_guess, spoken_forms
+
+REMEMBERED = 240.0  # seconds of audio held for the review
+_WORTH_A_VOICE = 0.25  # a less likely phrase is put to the caller only once, when it has settled
+_AGAIN = 0.2  # seconds until a phrase is put to the caller again, with more of the talk around it
+_PAUSE = 0.36  # before and after a word that is said by itself
+
+
+@dataclass
+class _Open:
+    heard: Heard
+    due: float
+
+
+class Listener:
+    """For one thread at a time. Times are seconds of audio taken in."""
+
+    def __init__(self, engine: Engine, strictness: Strictness = "normal") -> None:
+        self._engine, self._caller = engine, Caller(strictness)
+        self._tape, self._activity = Tape(REMEMBERED), Activity()
+        self._voices = Voices(engine, self._tape, self._activity, self._caller.history.odds)
+        self._unframed = np.zeros(0, np.float32)
+        self._phrases: set[str] = set()
+        self._changing_until = 0.0
+        self._roles: tuple[str | None, tuple[str, ...]] = (None, ())
+        self._open: list[_Open] = []
+
+    @property
+    def strictness(self) -> Strictness:
+        return self._caller.strictness
+
+    @strictness.setter
+    def strictness(self, strictness: Strictness) -> None:
+        self._caller.strictness = strictness
+
+    @property
+    def now(self) -> float:
+        return self._tape.now
+
+    @property
+    def level(self) -> float:
+        return self._activity.level
+
+    @property
+    def talking(self) -> bool:
+        return (
+            self._activity.talk(self.now - 0.4, self.now) > 0.08 and self._engine.sounds(self.now - 0.8, self.now) != 0
+        )
+
+    def enrol(self, name: str, samples: Samples) -> bool:
+        """Learn a player's voice. False if the sample holds too little speech."""
+        return self._voices.enrol(name, samples)
+
+    def clip(self, start: float, end: float) -> Samples:
+        return self._tape.between(start, end)
+
+    def can_hear(self, card: Card) -> list[str]:
+        """The card's words that this engine cannot say."""
+
+        def sayable(word: str) -> bool:
+            alone = Card(word)
+            forms = [form for form in spoken_forms(alone, clues=False) if self._engine.can_say(form)]
+            return bool(
+                check_guess(alone, " ".join(forms)) or (word != card.answer and check_clue(alone, " ".join(forms)))
+            )
+
+        return [word for word in (card.answer, *card.taboo) if word.strip() and not sayable(word)]
+
+    def expect(self, situation: Situation, at: float | None = None) -> None:
+        """Say what is in play from `at` on."""
+        at = self.now if at is None else at
+        self._caller.expect(situation, at)
+        self._changing_until = max(at, self.now) + SETTLE + 0.1
+        if situation.guessers and (situation.giver, situation.guessers) != self._roles:
+            self._roles = situation.giver, situation.guessers
+            self._voices.roster.new_turn(situation.giver)
+
+    def own_sound(self, start: float, end: float, text: str = "") -> None:
+        """Say what our loudspeaker plays, and when. A tone has no text."""
+        self._caller.history.own_sound(start, end, text)
+
+    def hear(self, block: Samples, *, hurry: bool = False) -> list[Call]:
+        """The calls do not depend on how the audio is cut into blocks."""
+        samples = np.concatenate([self._unframed, np.nan_to_num(block)], dtype=np.float32)
+        frames, self._unframed = np.split(samples, [len(samples) // STEP * STEP])
+        return [call for frame in frames.reshape(-1, STEP) for call in self._hear_frame(frame, hurry)]
+
+    def _hear_frame(self, frame: Samples, hurry: bool) -> list[Call]:
+        self._tape.add(frame)
+        if self.now <= self._changing_until and (phrases := self._caller.phrases(self.now)) != self._phrases:
+            self._phrases = phrases
+            self._engine.listen_for(phrases)
+        for heard in self._engine.hear(frame, hurry=hurry):
+            self._open = [
+                one for one in self._open if one.heard.text != heard.text or one.heard.end < heard.start + 0.1
+            ]
+            self._open.append(_Open(heard, self.now if heard.confidence >= _WORTH_A_VOICE else float("inf")))
+        self._voices.follow(self._activity.add(frame))
+        calls = [self._put(one, hurry) for one in sorted(self._open, key=lambda one: -one.heard.confidence)]
+        if self._tape.length % (5 * STEP) == 0:
+            calls.append(self._caller.close_steal(self._players_talk, self.now))
+        return [call for call in calls if call]
+
+    def _put(self, one: _Open, hurry: bool) -> Call | None:
+        heard = one.heard
+        settled = self.now >= heard.end + SETTLE - 0.1
+        if self.now < one.due and not settled:
+            return None
+        if heard.text in commands.BY_ITSELF and one.due < heard.end + _PAUSE < self.now + _AGAIN:
+            one.due = max(heard.end + _PAUSE, self.now + 0.01)
+        else:
+            one.due = self.now + _AGAIN * (1 + hurry)
+        if settled:
+            self._open.remove(one)
+        if not self._caller.cares(heard.text, heard.start, heard.end):
+            return None
+        voices = self._voices.who(heard.start, heard.end)
+        likeliest = max(voices, key=voices.__getitem__)
+        speaker = likeliest if self._voices.roster.knows(likeliest) else None
+        alone = heard.text in commands.BY_ITSELF and self._alone(heard, likeliest)
+        call = self._caller.consider(
+            Said(heard.text, heard.start, heard.end, heard.confidence, voices, speaker, alone, settled), self.now
+        )
+        starter = self._caller.history.at(heard.start).starter
+        if call and call.kind == "command" and call.word == "ready" and starter:
+            self._voices.learn(starter, heard.start, heard.end)
+        return call
+
+    def _alone(self, heard: Heard, speaker: str) -> bool:
+        """Other people may shout across a word, and it may be repeated: it is still said by itself."""
+        if self.now < heard.end + _PAUSE:
+            return False
+        repeats = [
+            one.heard for one in self._open if one.heard.text in commands.BY_ITSELF and one.heard.confidence > 0.5
+        ]
+        for start, end in ((heard.start - _PAUSE, heard.start - 0.02), (heard.end + 0.02, heard.end + _PAUSE)):
+            sounds = self._engine.sounds(start, end)
+            quiet = self._activity.talk(start + 0.08, end - 0.08) < 0.1 if sounds is None else sounds == 0
+            repeated = any(other is not heard and other.start < end and start < other.end for other in repeats)
+            ours = self._caller.history.own_speech(start, end, slack=0.0)
+            if not (quiet or repeated or ours or (start > 0 and self._voices.who(start, end).get(speaker, 0) < 0.01)):
+                return False
+        return True
+
+    def _players_talk(self, start: float, end: float) -> float:
+        if self._caller.history.own_speech(start, end) or self._engine.sounds(start - 0.2, end + 0.2) == 0:
+            return 0.0
+        return self._activity.talk(start, end)

@@ -1,0 +1,65 @@
+"""Following who has the floor: cuts the talk into moments and keeps the roster up to date."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+
+from referee.audio import RATE, Samples
+from referee.audio.tape import Tape
+from referee.ear.engine import Engine
+from referee.listening.activity import Activity, Span, stretches
+from referee.speakers.network import Print, Printer
+from referee.speakers.roster import Moment, Roster
+
+_MARGIN = 0.04  # seconds
+_SHORTEST = 0.36
+_EAR_LAG = 0.2  # by then the engine knows whether a stretch was speech or a clatter
+_FOLLOWING = (0.24, 0.6)  # how much of the talk after a word is worth a print
+_LEAST_SAMPLE = 0.6
+
+
+class Voices:
+    def __init__(self, engine: Engine, tape: Tape, activity: Activity, odds: Callable[[float], Mapping[str, float]]):
+        self._engine, self._tape, self._activity, self._odds = engine, tape, activity, odds
+        self._printer = Printer(engine.voice_frames)
+        self.roster = Roster(self._printer.variety)
+        self._waiting: deque[Span] = deque()
+
+    def enrol(self, name: str, samples: Samples) -> bool:
+        spans = stretches(samples)
+        if sum(end - start for start, end in spans) < _LEAST_SAMPLE:
+            return False
+        cuts = (samples[max(0, round((a - _MARGIN) * RATE)) : round((b + _MARGIN) * RATE)] for a, b in spans[:60])
+        self.roster.learn(name, [self._printer.print_of(cut) for cut in cuts])
+        return True
+
+    def learn(self, name: str, start: float, end: float) -> None:
+        self.roster.learn(name, [self._print(start, end)])
+
+    def follow(self, stretch: Span | None) -> None:
+        if stretch:
+            self._waiting.append(stretch)
+        while self._waiting and self._waiting[0][1] + _EAR_LAG <= self._tape.now:
+            self._take(*self._waiting.popleft())
+
+    def who(self, start: float, end: float) -> dict[str, float]:
+        while self._waiting and self._waiting[0][0] < start:
+            self._take(*self._waiting.popleft())
+        word, after = self._moment(start, end), None
+        until = min(self._tape.now, end + _FOLLOWING[1])
+        if self._activity.talk(end, until) >= _FOLLOWING[0] and self._engine.sounds(end, until) != 0:
+            pause = self._activity.pause(end - 0.1, until - 0.1)
+            after = Moment(end, until, self._print(end + _MARGIN, until), word.odds, pause)
+        return self.roster.who(word, after)
+
+    def _take(self, start: float, end: float) -> None:
+        if self._engine.sounds(start, end) != 0:
+            self.roster.add(self._moment(start, end))
+
+    def _moment(self, start: float, end: float) -> Moment:
+        before = self.roster.last_before(start)
+        pause = self._activity.pause(min(before.end, start) - 0.15, start + 0.1) if before else 9.0
+        return Moment(start, end, self._print(start, end), self._odds(start), pause)
+
+    def _print(self, start: float, end: float) -> Print:
+        end = min(max(end + _MARGIN, start + _SHORTEST), self._tape.now)
+        return self._printer.print_of(self._tape.between(min(start - _MARGIN, end - _SHORTEST), end))

@@ -1,0 +1,1 @@
+"""Who spoke, and how surely."""

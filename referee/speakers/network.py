@@ -1,0 +1,79 @@
+"""Voice prints: a moment of speech as a few numbers that stay close for one person in one seat."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee import folders
+from referee.audio import RATE, Samples
+from referee.audio.mel import HOP, log_mel
+
+Numbers = NDArray[np.floating[Any]]
+Frames = Callable[[Samples], NDArray[np.float32] | None]
+DILATIONS = (1, 2, 3)
+ECHO_UNIT = 5  # decibels
+
+
+@dataclass(frozen=True)
+class Print:
+    voice: Numbers  # scaled so that one person's moments differ by about 1 in each place
+    echo: float  # decibels above the direct sound, which grows with distance from the microphone
+    level: float  # decibels
+    seconds: float
+
+
+@cache
+def _weights(name: str) -> dict[str, NDArray[np.float32]]:
+    with np.load(folders.bundled("models") / f"voice-{name}.npz") as weights:
+        return {key: value.astype(np.float32) for key, value in weights.items()}
+
+
+def mel_frames(mel: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Four columns of log-mel in each frame, and a frame for every two."""
+    columns = np.lib.stride_tricks.sliding_window_view(np.pad(mel, ((0, 0), (1, 1)), "edge"), 4, 1)[:, ::2]
+    return np.asarray(columns.transpose(1, 0, 2).reshape(columns.shape[1], -1) * 4, np.float32)
+
+
+def _run(name: str, frames: Numbers) -> Numbers:
+    weights = _weights(name)
+
+    def layer(index: int, x: Numbers) -> Numbers:
+        return np.asarray(np.maximum(x @ weights[f"weight{index}"] + weights[f"bias{index}"], 0))
+
+    x = layer(0, frames)
+    for index, reach in enumerate(DILATIONS, 1):
+        wide = np.pad(x, ((reach, reach), (0, 0)))
+        x = x + layer(index, np.hstack([wide[: -2 * reach], x, wide[2 * reach :]]))
+    attention = x @ weights["attention"]
+    shares = np.exp(attention - attention.max())
+    shares, x = shares / shares.sum(), layer(len(DILATIONS) + 1, x)
+    mean = shares @ x
+    spread = np.sqrt(np.maximum(shares @ (x * x) - mean * mean, 1e-4))
+    return np.asarray(np.concatenate([mean, spread]) @ weights["weight_out"] + weights["bias_out"])
+
+
+def embed(samples: Samples, engine_frames: Frames) -> tuple[Numbers, float]:
+    """The log-mel network's view of the voice, then the engine's if it has one; and the echo."""
+    samples = samples[: len(samples) // (2 * HOP) * 2 * HOP]
+    views = {"mel": mel_frames(log_mel(samples)), "whisper": engine_frames(samples)}
+    outputs = [_run(name, frames) for name, frames in views.items() if frames is not None]
+    voice = np.concatenate([output[:-1] / np.linalg.norm(output[:-1]) for output in outputs])
+    return voice, ECHO_UNIT * float(np.mean([output[-1] for output in outputs]))
+
+
+class Printer:
+    def __init__(self, engine_frames: Frames) -> None:
+        self._engine_frames = engine_frames
+        size = len(embed(np.ones(RATE // 10, np.float32), engine_frames)[0])
+        self._centre, self._axes, self.variety = (
+            _weights("space")[f"{part}{size}"] for part in ("centre", "axes", "variety")
+        )
+
+    def print_of(self, samples: Samples) -> Print:
+        voice, echo = embed(samples, self._engine_frames)
+        level = 10 * float(np.log10(samples.var() + 1e-14))
+        return Print((voice - self._centre) @ self._axes, echo, level, len(samples) / RATE)

@@ -1,0 +1,128 @@
+"""Telling the players apart. No I/O.
+
+Each player is a bell curve over voice, echo and level. Voice samples start the curves, and every moment of speech in
+a turn refines them, so the referee learns players who gave no sample, and how each sounds from their seat. Moments
+form a chain in which the speaker seldom changes without a pause, so the phrase around a word speaks for it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from referee.speakers.network import Numbers, Print
+
+KEPT = 200  # moments: about two minutes of talk
+TRUST = 0.5  # a print's numbers are less independent than the sums assume
+SAMPLE_WORTH, TURN_WORTH = 4.0, 12.0  # the most moments that all samples, and all of a turn's talk, can count for
+ECHO_SPREAD, LEVEL_SPREAD = 2.4, 4.0  # decibels, between the moments of one player in one seat
+ECHO_VARIETY, LEVEL_VARIETY = 3.5, 4.0  # decibels, between seats
+HOLDER_ECHO, OTHERS_ECHO = -3.0, 0.5  # a first guess only: whoever reads the card is usually the nearer
+STAYING = ((0.06, 0.94), (0.14, 0.6), (0.3, 0.2), (0.8, 0.1))  # a pause, and the chance that the speaker goes on
+
+
+@dataclass
+class Moment:
+    start: float
+    end: float
+    print: Print
+    odds: Mapping[str, float]  # who is likely to take the floor here, before anything is heard
+    pause: float  # the longest silence since the moment before
+    shares: dict[str, float] = field(default_factory=dict)  # who is thought to have spoken
+
+
+def _worth(seconds: float) -> float:
+    return 1 / (0.35 + 0.39 / seconds)
+
+
+def _capped(worth: Numbers, most: float) -> Numbers:
+    return np.asarray(worth / (1 + worth / most))
+
+
+class Roster:
+    def __init__(self, variety: Numbers) -> None:
+        self._size = len(variety)
+        seat = [(ECHO_VARIETY / ECHO_SPREAD) ** 2, (LEVEL_VARIETY / LEVEL_SPREAD) ** 2]
+        self._variety = np.concatenate([variety, seat])
+        self._trust = np.concatenate([np.full(self._size, TRUST), [1, 1]])
+        self._samples: dict[str, tuple[float, Numbers]] = {}  # worth, and mean voice
+        self._moments: list[Moment] = []
+        self._holder: str | None = None
+
+    def knows(self, name: str) -> bool:
+        return name in self._samples
+
+    def learn(self, name: str, prints: Sequence[Print]) -> None:
+        for one in prints:
+            worth, mean = self._samples.get(name, (0.0, one.voice))
+            worth = min(worth, 60) + _worth(one.seconds)
+            self._samples[name] = worth, mean + (one.voice - mean) * _worth(one.seconds) / worth
+
+    def new_turn(self, holder: str | None) -> None:
+        """Players change seats between turns. What was surely a known player's voice is kept as a sample."""
+        for name in {*self._samples, self._holder or ""} - {""}:
+            self.learn(name, [moment.print for moment in self._moments if moment.shares.get(name, 0) > 0.98][-12:])
+        self._moments, self._holder = [], holder
+
+    def add(self, moment: Moment) -> None:
+        self._moments = [*self._moments[1 - KEPT :], moment]
+        for one, shares in zip(self._moments, self._infer(self._moments), strict=True):
+            one.shares = shares
+
+    def who(self, word: Moment, after: Moment | None = None) -> dict[str, float]:
+        """The chance that each player said a word. `after` is the talk that has followed it."""
+        chain = [moment for moment in self._moments if moment.start + 0.6 * (moment.end - moment.start) < word.start]
+        return self._infer([*chain, word, *([after] if after else [])])[len(chain)]
+
+    def last_before(self, time: float) -> Moment | None:
+        earlier = (one for one in reversed(self._moments) if one.start + 0.6 * (one.end - one.start) < time)
+        return next(earlier, None)
+
+    def _infer(self, chain: list[Moment]) -> list[dict[str, float]]:
+        names = sorted({name for moment in chain for name in moment.odds})
+        odds = np.array([[moment.odds.get(name, 0.0) for name in names] for moment in chain])
+        # Players of whom nothing is known would stay alike for ever, so the first is given the benefit of a new voice.
+        fits = self._fits(chain, names) + 0.3 * np.cos(np.arange(len(names)) * 2.4) * [not self.knows(n) for n in names]
+        stays = np.interp([moment.pause for moment in chain], *np.transpose(STAYING))
+        shares = _smooth(np.exp(fits - fits.max(1, keepdims=True)) + 1e-6, odds / odds.sum(1, keepdims=True), stays)
+        return [dict(zip(names, row, strict=True)) for row in shares.tolist()]
+
+    def _fits(self, chain: list[Moment], names: list[str]) -> Numbers:
+        """How well each moment fits each player's curve as the other moments have shaped it: a log-likelihood."""
+        prints = [moment.print for moment in chain]
+        seats = np.array([(one.echo / ECHO_SPREAD, one.level / LEVEL_SPREAD) for one in prints])
+        points = np.hstack([[one.voice for one in prints], seats - [0, np.median(seats[:, 1])]])[:, None]
+        worth = np.array([_worth(one.seconds) for one in prints])[:, None, None]
+        own = np.array([[moment.shares.get(name, 0.0) for name in names] for moment in chain])[..., None] * worth
+        rest = own.sum(0) - own
+        seen = ((own * points).sum(0) - own * points) / (rest + 1e-6)
+        firmness, pull = self._beliefs(names)
+        firmness = firmness + _capped(rest, TURN_WORTH)
+        centres, spreads = (pull + _capped(rest, TURN_WORTH) * seen) / firmness, 1 / firmness + 1 / worth
+        return np.asarray(-0.5 * ((points - centres) ** 2 / spreads + np.log(spreads)) @ self._trust)
+
+    def _beliefs(self, names: list[str]) -> tuple[Numbers, Numbers]:
+        """Before this turn: the precision of each player's centre, and that centre times its precision."""
+        firmness, pull = np.tile(1 / self._variety, (len(names), 1)), np.zeros((len(names), len(self._variety)))
+        for row, name in enumerate(names):
+            pull[row, -2] = firmness[row, -2] * (HOLDER_ECHO if name == self._holder else OTHERS_ECHO) / ECHO_SPREAD
+            if self.knows(name):
+                worth, mean = self._samples[name]
+                firmness[row, : self._size] += (counted := _capped(np.array(worth), SAMPLE_WORTH))
+                pull[row, : self._size] = counted * mean
+        return firmness, pull
+
+
+def _smooth(fits: Numbers, odds: Numbers, stays: Numbers) -> Numbers:
+    """The forward-backward sums for a chain in which the speaker stays, or else is drawn afresh by the odds."""
+    ahead, behind = np.empty_like(fits), np.ones_like(fits)
+    belief = odds[0]
+    for step, (fit, stay) in enumerate(zip(fits, stays, strict=True)):
+        belief = (stay * belief * (odds[step] > 0) + (1 - stay) * odds[step]) * fit
+        ahead[step] = belief = belief / belief.sum()
+    for step in range(len(fits) - 1, 0, -1):
+        onward = fits[step] * behind[step] * (odds[step] > 0)
+        onward = stays[step] * onward + (1 - stays[step]) * (odds[step] @ onward)
+        behind[step - 1] = onward / onward.sum()
+    shares = ahead * behind
+    return np.asarray(shares / shares.sum(1, keepdims=True))

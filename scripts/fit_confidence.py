@@ -1,0 +1,100 @@
+# /// script
+# dependencies = ["referee", "scipy", "soxr", "torch"]
+# [tool.uv.sources]
+# referee = { path = "..", editable = true }
+# ///
+"""Fit models/confidence.npz, on speakers that the ear has never heard: the chance that a spotted phrase was said."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from lab import corpus, rooms
+from lab.windows import Windows
+from torch import nn
+
+from referee import Card, check_guess, folders, models
+from referee.ear import confidence
+from referee.ear.network import Network
+from referee.ear.reading import Reader
+from referee.ear.sizes import FRAME, WINDOW
+from referee.ear.spotting import Spotter
+from referee.ear.whisper import LEAST_MERIT, RECENT
+from referee.words import commonness, pronounce, vocabulary
+
+POOL, POOLS, READ = 1500, 5, 7
+# What a table is like: the share of the telling words said that are on the card, and how many forms are listened for.
+ON_THE_CARD, LISTENED_FOR = 0.15, 60
+INSIDE_ANOTHER = 6  # a card word that is the start or end of a spoken one is rare, and must not count
+
+
+def sound(word: str) -> str:
+    return " ".join(pronounce(word)[0]) + " "
+
+
+def examples(speech: Path, work: Path, count: int) -> Iterator[list[float]]:
+    """Rows of: whether it was said, how much the row weighs, and the evidence."""
+    download, rng = models.locate("whisper-base"), np.random.default_rng(0)
+    reader = Reader(network := Network(download), download)
+    windows = Windows([clip for clip in corpus.load(work) if clip.held_out], rooms.World(speech, "fit"))
+    words = [word for word in vocabulary(9000)[120:] if word.isalpha() and len(word) > 2]
+    pools = [Spotter(map(str, rng.choice(words, POOL, replace=False))) for _ in range(POOLS)]
+    since = round((WINDOW - RECENT) / FRAME)
+    for number in range(count):
+        samples, said = windows.draw(rng)
+        phones, memory = network.encode(samples)
+        telling = {
+            text
+            for text, start, end in said
+            if end > WINDOW - RECENT + 0.1 and start + 0.75 * (end - start) < WINDOW and commonness(text) < 5.8
+        }
+        right = Spotter(telling).spots(phones, since, LEAST_MERIT)
+        near = [text for text, start, end in said if start < WINDOW and end > WINDOW - RECENT - 0.3]
+        wrong = pools[number % POOLS].spots(phones, since, LEAST_MERIT)
+        odds = np.exp([0.35 * spot.merit for spot in wrong])
+        odds = np.minimum(1, READ * odds / (odds.sum() or 1))
+        rows = [(spot, 1, ON_THE_CARD) for spot in right]
+        for spot, drawn in zip(wrong, odds, strict=True):
+            if rng.random() < drawn and not any(check_guess(Card(spot.phrase), text) for text in near):
+                inside = any(sound(spot.phrase) in sound(text) for text in near)
+                rows.append((spot, 0, LISTENED_FOR / POOL / drawn * (INSIDE_ANOTHER if inside else 1)))
+        readings = reader.read(memory, [spot.phrase for spot, _, _ in rows]) if rows else []
+        for (spot, label, weight), reading in zip(rows, readings, strict=True):
+            yield [label, weight, *confidence.evidence(spot, reading, phones)]
+
+
+def fit(rows: np.ndarray) -> dict[str, np.ndarray]:
+    torch.manual_seed(0)
+    labels, weights, figures = torch.tensor(rows, dtype=torch.float32).split([1, 1, rows.shape[1] - 2], 1)
+    hidden, out = nn.Linear(figures.shape[1], 16), nn.Linear(16, 1)
+    net = nn.Sequential(hidden, nn.Tanh(), out)
+    optimiser = torch.optim.LBFGS(net.parameters(), max_iter=400, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimiser.zero_grad()
+        misfit = nn.functional.binary_cross_entropy_with_logits(net(figures), labels, weights, reduction="sum")
+        total = (misfit + 0.15 * hidden.weight.square().sum() + 0.05 * out.weight.square().sum()) / weights.sum()
+        total.backward()
+        return total
+
+    optimiser.step(loss)
+    found = {"hidden": hidden.weight.T, "hidden_bias": hidden.bias, "out": out.weight[0], "out_bias": out.bias[0]}
+    return {name: value.detach().numpy() for name, value in found.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("speech", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--windows", type=int, default=6000)
+    args = parser.parse_args()
+    rows = np.array(list(examples(args.speech, args.work, args.windows)))
+    np.save(args.work / "confidence-rows.npy", rows)
+    print(f"{int(rows[:, 0].sum())} phrases said and {int((1 - rows[:, 0]).sum())} not")
+    np.savez(folders.bundled("models") / "confidence.npz", **fit(rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""Windows of simulated conversation, for fitting the ear and its confidence."""
+
+import numpy as np
+
+from lab import rooms
+from lab.corpus import RATE, Clip, Word
+from referee.ear.sizes import WINDOW
+
+SHARES = {"libri": 0.5, "speechocean": 0.25, "common": 0.04, "speech-commands": 0.03, "piper": 0.18}
+
+
+class Windows:
+    """Two seconds cut from anywhere in a simulated conversation, with the words that touch them."""
+
+    def __init__(self, clips: list[Clip], world: rooms.World):
+        self.world = world
+        self.groups = [[clip for clip in clips if clip.source.startswith(name)] for name in SHARES]
+        self.odds = [np.array([len(clip.words) for clip in group]) for group in self.groups]
+
+    def remark(self, rng: rooms.Rng, short: bool) -> tuple[np.ndarray, list[Word]]:
+        group = rng.choice(len(SHARES), p=list(SHARES.values()))
+        clip = self.groups[group][rng.choice(len(self.odds[group]), p=self.odds[group] / self.odds[group].sum())]
+        count = min(len(clip.words), rng.integers(1, 4) if short else rng.integers(5, 14))
+        first = rng.integers(len(clip.words) - count + 1)
+        return rooms.cut(clip, first, first + count, rng.choice([1, rng.uniform(0.86, 1.22)], p=[0.3, 0.7]))
+
+    def draw(self, rng: rooms.Rng) -> tuple[np.ndarray, list[Word]]:
+        mix, said, room = np.zeros(int(WINDOW * RATE), np.float32), [], self.world.room(rng)
+
+        def place(samples: np.ndarray, words: list[Word], at: float) -> None:
+            seat = rooms.Seat(room, rng.triangular(-18, 2, 10), rng)
+            rooms.add(mix, seat.heard(samples, rng, 4) * rooms.gain(rng.uniform(-5, 5)), at)
+            said.extend((text, start + at, end + at) for text, start, end in words)
+
+        now = None
+        while now is None or now < WINDOW:
+            samples, words = self.remark(rng, rng.random() < 0.35)
+            length = len(samples) / RATE
+            if now is None:
+                now = rng.uniform(0.1, 1.9) if rng.random() < 0.2 else -rng.uniform(0, length)
+            place(samples, words, now)
+            now += max(0.2, length + (-rng.uniform(0.1, 0.6) if rng.random() < 0.18 else rng.uniform(0.05, 1.0)))
+        if rng.random() < 0.06:
+            place(*self.remark(rng, True), rng.uniform(0, 1.5))
+        if rng.random() < 0.05:
+            wave = np.sin(np.arange(rng.integers(2000, 9000)) * rng.uniform(0.04, 0.6)) * rng.uniform(1, 9)
+            rooms.add(mix, np.clip(wave, -1, 1) * rooms.gain(rng.uniform(-8, 12)), rng.uniform(-0.2, 1.8))
+        if rng.random() < 0.02:
+            mix, said = mix * 0, []
+        return rooms.spoiled(mix, self.world, rng), sorted(said, key=lambda word: word[1] + word[2])
