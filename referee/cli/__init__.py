@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from referee.errors import RefereeError
 
-COMMANDS: tuple[str, ...] = ("play", "resume", "history", "judge", "check", "deck", "models")
+COMMANDS: tuple[str, ...] = ("play", "resume", "history", "judge", "check", "deck", "models", "doctor")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
