@@ -8,14 +8,15 @@ from collections.abc import Sequence
 from referee.errors import RefereeError
 
 COMMANDS: tuple[str, ...] = ("play", "resume", "history", "judge", "check", "deck", "models", "doctor")
+_ABOUT = "A party-game referee that listens. With no command, it plays."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="referee", description="A party-game referee that listens.")
+    parser = argparse.ArgumentParser(prog="referee", description=_ABOUT)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
         importlib.import_module(f"referee.cli.{name}").add_to(commands)
-    args = parser.parse_args(argv)
+    args = parser.parse_args(_with_a_command(sys.argv[1:] if argv is None else argv))
     try:
         return int(args.run(args) or 0)
     except RefereeError as error:
@@ -23,3 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _with_a_command(argv: Sequence[str]) -> Sequence[str]:
+    bare = not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version"))
+    return ["play", *argv] if bare else argv

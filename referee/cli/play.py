@@ -12,7 +12,7 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     parser = commands.add_parser(
         "play",
         help="referee a game",
-        description="Referee a game of Taboo or Relay. It asks for whatever the flags do not give.",
+        description="Referee Taboo or Relay, in the browser. With a game and players given, it starts at once.",
         epilog="Example: referee play --game taboo --players Ada,Ben,Cy,Dee --house turn_seconds=90",
     )
     game_options.add_game_options(parser)
@@ -31,6 +31,9 @@ def run(args: argparse.Namespace) -> int:
 
 def front_end(args: argparse.Namespace, resumed: Path | None = None) -> int:
     """Where `play` and `resume` choose how the game is shown."""
-    from referee.cli.terminal.start import play
+    if args.terminal:
+        from referee.cli.terminal.start import play
+    else:
+        from referee.cli.browser import play
 
     return play(args, resumed)

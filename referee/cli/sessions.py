@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 
 def add_session_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--terminal", action="store_true", help="show the game here, as text")
+    parser.add_argument("--terminal", action="store_true", help="show the game here, as text, and not in the browser")
+    parser.add_argument("--no-browser", action="store_true", help="print the game's link, but do not open it")
+    parser.add_argument("--port", type=_port, help="of the laptop's page; phones use the next (default: 7333 if free)")
     listening = parser.add_mutually_exclusive_group()
     listening.add_argument("--keys", action="store_true", help="do not listen: make every ruling by key")
     listening.add_argument("--record", type=Path, metavar="FOLDER", help="keep each turn's audio for `referee judge`")
@@ -23,6 +25,12 @@ def add_session_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--loudspeaker", metavar="NAME", help="likewise")
     parser.add_argument("--seed", type=int, help="the same seed shuffles the same unseen cards the same way")
     add_ear_options(parser)
+
+
+def _port(given: str) -> int:
+    if not (given.isdecimal() and len(given) <= 5 and int(given) <= 65535):
+        raise argparse.ArgumentTypeError("a port is a number from 1 to 65535, or 0 for any that is free")
+    return int(given)
 
 
 def open_session(args: argparse.Namespace, last: Settings, go_ahead: threading.Event | None = None) -> "Session":

@@ -1,0 +1,42 @@
+// Strokes on a 24 by 24 grid.
+
+const ring = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+const CROSS = "M6 6l12 12M18 6L6 18";
+
+export const ICONS = {
+  correct: "M4 13l5 5L20 6",
+  buzz: CROSS,
+  close: CROSS,
+  pass: "M4 6l7 6-7 6M13 6l7 6-7 6",
+  stolen: "M13 2L5 14h6l-1 8 9-13h-6z",
+  missed: "M6 3h12M6 21h12M7 3c0 8 10 10 10 18M17 3c0 8-10 10-10 18",
+  void: `${ring(12, 12, 8)}M6.5 17.5l11-11`,
+  swapped: "M4 8h15l-4-4M20 16H5l4 4",
+  undo: "M8 4L3 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-4",
+  again: "M20 4v5h-5M19.5 9A8 8 0 1 0 20 14",
+  pause: "M8 5v14M16 5v14",
+  play: "M7 4l13 8-13 8z",
+  next: "M4 12h15M13 5l7 7-7 7",
+  back: "M20 12H5M11 5l-7 7 7 7",
+  plus: "M12 5v14M5 12h14",
+  shuffle: "M3 7h3c6 0 6 10 12 10h3M3 17h3c6 0 6-10 12-10h3M18 4l3 3-3 3M18 14l3 3-3 3",
+  cards: "M10 3h10v15H10zM6 6L3 7l3 14 8-1",
+  rules: `M3 7h8M17 7h4M3 17h4M13 17h8${ring(14, 7, 3)}${ring(10, 17, 3)}`,
+  microphone: "M9 5a3 3 0 0 1 6 0v6a3 3 0 0 1-6 0zM5 11a7 7 0 0 0 14 0M12 18v4",
+  deaf: "M9 5a3 3 0 0 1 6 0v5M5 11a7 7 0 0 0 11 5.7M12 18v4M3 3l18 18",
+  sound: "M3 9v6h4l5 5V4L7 9zM16 9c1.5 1.5 1.5 4.5 0 6M19 6c3.3 3 3.3 9 0 12",
+  phone: "M8 2h8a2 2 0 0 1 2 2v16a2 2 0 0 1-2 2H8a2 2 0 0 1-2-2V4a2 2 0 0 1 2-2zM11 18h2",
+  screen: "M2 4h20v13H2zM8 21h8",
+  people: `${ring(9, 8, 4)}M2 21c0-7 14-7 14 0M17 5c3 1 3 5 0 6M19 15c2 1 3 3 3 6`,
+  hidden: "M2 9c5 8 15 8 20 0M5 13l-2.5 3.5M9.5 15l-1 4M14.5 15l1 4M19 13l2.5 3.5",
+  sketch: "M4 20l1-5L17 3l4 4L9 19zM14 6l4 4",
+  action: `${ring(12, 4.5, 2.5)}M4 5l8 5 8-3M12 10v5l-4 7M12 15l5 2 1 5`,
+  talk: "M4 4h16v12h-9l-5 5v-5H4z",
+  file: "M12 16V4M7 9l5-5 5 5M4 16v4h16v-4",
+  save: "M12 4v12M7 11l5 5 5-5M4 16v4h16v-4",
+  print: "M7 8V3h10v5M7 17H3V8h18v9h-4M7 13h10v8H7z",
+  warning: "M12 3l10 18H2zM12 10v4M12 17.5v.1",
+  doubt: "M8 8a4 4 0 1 1 6 3.5c-1.5 1-2 1.5-2 3.5M12 20v.1",
+  trophy: "M7 3h10v7a5 5 0 0 1-10 0zM7 5H3c0 4 1 6 4 6M17 5h4c0 4-1 6-4 6M12 15v6M8 21h8",
+  power: "M12 3v9M7 6a8 8 0 1 0 10 0",
+};

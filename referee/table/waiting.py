@@ -1,0 +1,21 @@
+"""How far a first run's download has got, read from the disk so that the download need not know of the page."""
+
+from contextlib import suppress
+from typing import Any
+
+from referee import models
+
+
+def download() -> dict[str, Any] | None:
+    """Of the models that are part fetched, the one that was written to last."""
+    arriving = []
+    for model in models.catalogue().values():
+        with suppress(OSError):  # its files are renamed as it ends
+            folder = model.home / "arriving"
+            stats = [path.stat() for path in (folder, *folder.rglob("*"))]
+            megabytes = min(model.megabytes, sum(stat.st_size for stat in stats) // 1_000_000)
+            arriving.append((max(stat.st_mtime for stat in stats), megabytes, model.megabytes))
+    if not arriving:
+        return None
+    _, done, total = max(arriving)
+    return {"done": done, "total": total}
