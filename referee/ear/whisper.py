@@ -47,7 +47,7 @@ class WhisperEngine:
         self._looked = 0  # samples
         self._hop = HOP
         self._suspects: dict[str, _Suspect] = {}
-        self._peaks = np.zeros(0)  # when each recent speech sound was made
+        self.peaks = np.zeros(0)  # when each recent speech sound was made
 
     def can_say(self, phrase: str) -> bool:
         return bool(pronounce(phrase))
@@ -66,7 +66,7 @@ class WhisperEngine:
         return heard
 
     def sounds(self, start: float, end: float) -> int:
-        return int(((self._peaks >= start) & (self._peaks < end)).sum())
+        return int(((self.peaks >= start) & (self.peaks < end)).sum())
 
     def voice_frames(self, samples: Samples) -> Matrix:
         return self._network.voice_frames(samples)
@@ -104,8 +104,8 @@ class WhisperEngine:
         """The later half of this window replaces what earlier looks made of that time."""
         best, middle = phones.argmax(1), origin + WINDOW / 2
         peaks = origin + FRAME * np.flatnonzero((best > GAP) & (best != np.roll(best, 1)))
-        kept = self._peaks[(self._peaks < middle) & (self._peaks > origin - 30)]
-        self._peaks = np.concatenate([kept, peaks[peaks >= middle]])
+        kept = self.peaks[(self.peaks < middle) & (self.peaks > origin - 30)]
+        self.peaks = np.concatenate([kept, peaks[peaks >= middle]])
 
 
 def _rest(chance: float, since_its_end: float) -> float:
