@@ -21,13 +21,14 @@ from referee.listening import open_listener
 from referee.listening.listener import Listener
 from referee.voice.rendering import Renderer
 
-WORD = "banana"
+WORD = "telephone"
 PATIENCE = 15.0  # seconds for the word to be said
-_CARD = Card(WORD, ("yellow", "fruit", "monkey", "peel", "split"))
+_CARD = Card(WORD, ("call", "ring", "mobile", "number", "talk"))
 _LINE = "This is the referee. If you can hear me, the loudspeaker and the voice are both working."
 _TALK = 8  # seconds of it to time the listener on
 _SLOW, _TOO_SLOW = 0.6, 1.0  # shares of real time
 _FAINT = -50  # decibels below full scale, in the loudest block of speech
+_GONE = 5.0  # seconds without a block
 _HEADSET_RATE = 16_000
 
 
@@ -119,18 +120,16 @@ def sound(microphone: Microphone, loudspeaker: Loudspeaker, speech: Samples | No
     return Finding("warning", "sound", f"The referee rang its bell, and the microphone did not hear it. {remedy}")
 
 
-def _turn(deal: int, giver: str) -> Situation:
-    return Situation("taboo", _CARD, deal, giver=giver, guessers=("Someone",))
-
-
 def speed(listener: Listener, speech: Samples | None, engine: str) -> Finding:
     if speech is None:  # an engine may skip silence, so it is given something to work on
         speech = np.concatenate([tones.buzzer(), tones.chime(), tones.bell()])
-    listener.expect(_turn(0, "Referee"))
-    began = time.perf_counter()
+    listener.expect(Situation("taboo", _CARD, 0, giver="Referee", guessers=("You",)))
+    began, taken_in = time.perf_counter(), listener.now
     for block in np.resize(speech, _TALK * RATE).reshape(-1, RATE // 50):
         listener.hear(block)
-    share = (time.perf_counter() - began) / _TALK
+        if time.perf_counter() - began > _TALK:
+            break
+    share = (time.perf_counter() - began) / (listener.now - taken_in)
     listener.expect(Situation())
     return speed_finding(share, engine)
 
@@ -146,16 +145,15 @@ def speed_finding(share: float, engine: str) -> Finding:
 
 
 def word(listener: Listener, microphone: Microphone, loudspeaker: Loudspeaker) -> Iterator[Finding]:
-    listener.expect(_turn(1, "You"))
+    # With one player in the room, nothing hangs on who spoke.
+    listener.expect(Situation("relay", Card(WORD, kind="action"), 1, guessers=("You",)))
     microphone.drain()
     yield Finding("", "", f"Now say {WORD.upper()}, from where you will sit.")
-    loudest, heard, deadline = -120.0, False, time.monotonic() + PATIENCE
-    while not heard and time.monotonic() < deadline:
-        if block := microphone.read():
-            loudest = max(loudest, _decibels(block.samples))
-            # Who said it does not matter here: there has been no roll call.
-            calls = listener.hear(block.samples, hurry=microphone.backlog > 0.2)
-            heard = any(call.deal == 1 and call.word == WORD and call.kind != "doubt" for call in calls)
+    loudest, heard, deadline = -120.0, False, listener.now + PATIENCE
+    while not heard and listener.now < deadline and (block := microphone.read(_GONE)):
+        loudest = max(loudest, _decibels(block.samples))
+        calls = listener.hear(block.samples, hurry=microphone.backlog > 0.2)
+        heard = any(call.kind == "correct" for call in calls)
     played = loudspeaker.play(tones.buzzer()) if heard else None
     yield level(microphone, loudest)
     if heard:
