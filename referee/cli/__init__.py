@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from referee.errors import RefereeError
 
-COMMANDS: tuple[str, ...] = ("play", "resume", "history", "judge", "check", "deck", "models", "doctor")
+COMMANDS: tuple[str, ...] = ("play", "resume", "history", "demo", "judge", "check", "deck", "models", "doctor")
 _ABOUT = "A party-game referee that listens. With no command, it plays."
 
 
