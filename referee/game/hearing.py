@@ -8,7 +8,7 @@ from typing import Protocol
 from referee.audio import RATE, Samples
 from referee.calls.terms import Call, Situation, Strictness
 from referee.cards import Card
-from referee.game.recorder import Recorder
+from referee.game.recorder import ROLL_CALL, Recorder
 from referee.game.timeline import Timeline
 
 HURRY = 0.35  # seconds behind from which the ear looks less often
@@ -89,7 +89,7 @@ class Hearing:
         with self._lock:
             enrolled = self.listener.enrol(name, samples)
             if enrolled and self.recorder:
-                self.recorder.voice(name, "roll call", samples)
+                self.recorder.voice(name, ROLL_CALL, samples)
             return enrolled
 
     def clip(self, start: float, end: float) -> Samples:

@@ -15,6 +15,7 @@ from referee.audio.files import WavWriter, wav_bytes
 from referee.calls.terms import Situation
 from referee.errors import RefereeError
 
+ROLL_CALL = "roll call"
 LEAD_IN = 100  # blocks kept from before the first card
 LEAD_OUT = 20.0  # seconds with no card after which the recording of a turn ends
 
@@ -73,7 +74,9 @@ class Recorder:
         folder = next(path for path in (self._folder / f"turn-{n:03}" for n in count(1)) if not path.exists())
         folder.mkdir()
         voices = {}
-        for number, (name, samples) in enumerate(self._voices.items(), 1):
+        # "I'm ready" adds to a roll call, but alone it is too short for `referee judge` to learn a voice from.
+        known = {name: samples for name, samples in self._voices.items() if ROLL_CALL in samples}
+        for number, (name, samples) in enumerate(known.items(), 1):
             voices[name] = f"voice-{number}.wav"
             (folder / voices[name]).write_bytes(wav_bytes(np.concatenate(list(samples.values()))))
         take = _Take(folder, self._now - sum(map(len, self._recent)) / RATE, _roles(situation), voices)

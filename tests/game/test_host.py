@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from referee.audio import Health
+from referee.audio.files import read
 from referee.cards import Card
 from referee.game import Action
 from referee.game.game import Game
@@ -11,6 +12,7 @@ from referee.game.host import SLEPT, SLOW
 from referee.game.recorder import Recorder
 from referee.game.scene import Equipment
 from referee.game.timeline import Timeline
+from referee.listening.cues import read_cues
 from referee.rules import Refused
 from referee.store import log
 from referee.views import SCOREBOARD, Seat
@@ -299,9 +301,8 @@ def test_a_moment_is_replayed_from_memory_and_the_replay_is_not_obeyed(own_home)
 
 
 def test_a_recording_has_each_turns_audio_voices_and_cues(tmp_path):
-    from referee.audio.files import read
-
     evening = Evening(setup("taboo", 2, 2, turn_seconds=5), recorder=Recorder(tmp_path / "kept"))
+    evening.hearing.enrol("Ada", evening.now - 2, evening.now)
     evening.say("ready").wait(1).press("correct").until("ready").wait(0.1).say("ready").hearing.close()
     folder = tmp_path / "kept" / "turn-001"
     cues = json.loads((folder / "cues.json").read_text())
@@ -312,8 +313,9 @@ def test_a_recording_has_each_turns_audio_voices_and_cues(tmp_path):
     assert second["until"] == pytest.approx(first["at"] + 5, abs=0.01)
     assert "Time!" in [sound["text"] for sound in cues["own_sounds"]]
     assert len(read(folder / "turn.wav")) > second["until"] * 16000
-    assert np.allclose(read(folder / cues["voices"]["Ada"]), 0.1, atol=0.01)
-    assert json.loads((tmp_path / "kept" / "turn-002" / "cues.json").read_text())["giver"] == "Cy"
+    assert len(read(folder / cues["voices"]["Ada"])) == pytest.approx(2.4 * 16000, abs=5)
+    following = read_cues(tmp_path / "kept" / "turn-002" / "cues.json")
+    assert (following.situations[0][1].giver, list(following.voices)) == ("Cy", ["Ada"])
 
 
 def test_a_recording_that_fails_does_not_stop_the_game(tmp_path):
