@@ -20,6 +20,7 @@ class Connection:
         self._shown: dict[str, Any] | None = None
         self._drawn = (-1, 0)  # which sheet the page has, and how many of its lines
         self._token = page.token
+        self._beat_at = 0.0
 
     async def run(self) -> None:
         self._table.pages.add(self._page)
@@ -51,7 +52,7 @@ class Connection:
                 for message in self._news():
                     await self._socket.send_json(message)
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(BEAT[self._page.kind]):
+                    async with asyncio.timeout_at(self._beat_at):
                         await self._page.changed.wait()
 
     def _news(self) -> list[dict[str, Any]]:
@@ -66,8 +67,10 @@ class Connection:
         if view["sheet"]:
             self._table.sheet.follow(view["game"])
             news += self._ink()
-        news.append({"type": "beat", **beat} if view == self._shown else {"type": "view", "view": view, **beat})
-        self._shown = view
+        now = asyncio.get_running_loop().time()
+        if view != self._shown or now >= self._beat_at:  # an early beat would tell a guesser of a doubt
+            news.append({"type": "beat", **beat} if view == self._shown else {"type": "view", "view": view, **beat})
+            self._shown, self._beat_at = view, now + BEAT[self._page.kind]
         return news
 
     def _ink(self) -> list[dict[str, Any]]:

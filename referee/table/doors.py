@@ -6,13 +6,16 @@ and has no way to become the laptop, whatever a page there knows.
 
 import asyncio
 import errno
+import logging
 import socket
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from aiohttp import WSCloseCode, WSMsgType, web
+from aiohttp.http import HttpProcessingError
 
 from referee.errors import RefereeError
 from referee.store.codec import parse
@@ -25,15 +28,18 @@ PING = 10.0  # seconds; a phone that does not answer is asleep
 # By hand, because Windows takes these from its registry, where .js may be plain text.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _FONT = "font/woff2"
+# A phone that tries https first, or hangs up, is no fault of ours and must not print a traceback.
+_LOG = logging.getLogger(__name__)
+_LOG.addFilter(lambda line: not (line.exc_info and isinstance(line.exc_info[1], HttpProcessingError | ConnectionError)))
 
 
 class Unwelcome(Exception):
     """Holds the word by which the page knows what to show."""
 
 
-class Door:
-    host: str
-    pages: dict[str, str]
+class Door(ABC):
+    host: ClassVar[str]
+    front_page: ClassVar[str]
 
     def __init__(self, table: Table, names: Callable[[], Collection[str]]) -> None:
         self.table = table
@@ -43,17 +49,18 @@ class Door:
         app = web.Application(middlewares=[guards.own_pages_only(names)])
         app.on_response_prepare.append(guards.add_headers)
         app.add_routes(self.routes())
-        self.runner = web.AppRunner(app, access_log=None, shutdown_timeout=1.0)
+        self.runner = web.AppRunner(app, access_log=None, logger=_LOG, shutdown_timeout=1.0)
 
     def routes(self) -> list[web.RouteDef]:
-        files = {path: STATIC / name for path, name in self.pages.items()}
+        files = {"/": STATIC / self.front_page, "/tv": STATIC / "scoreboard.html"}
         for file in STATIC.rglob("*.*"):
             if file.suffix in (".js", ".css", ".svg", ".woff2"):
                 files[f"/static/{file.relative_to(STATIC).as_posix()}"] = file
         return [web.get("/socket", self._socket), *(web.get(path, _sender(file)) for path, file in files.items())]
 
+    @abstractmethod
     def admit(self, hello: dict[str, Any], address: str) -> Page:
-        raise NotImplementedError
+        """Raises Unwelcome."""
 
     async def open(self, ports: Iterable[int]) -> None:
         """On the first of the ports that is free; 0 is any."""
@@ -77,7 +84,7 @@ class Door:
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         address = request.remote or ""
-        if len(self._sockets) >= guards.MOST_CONNECTIONS or not self.may_knock(address):
+        if len(self._sockets) >= guards.MOST_CONNECTIONS or not self._connections.of(address).take():
             raise web.HTTPTooManyRequests()
         socket = web.WebSocketResponse(max_msg_size=guards.MESSAGE_BYTES, heartbeat=PING, compress=False, timeout=1.0)
         await socket.prepare(request)
@@ -93,9 +100,6 @@ class Door:
             self._sockets.discard(socket)
         return socket
 
-    def may_knock(self, address: str) -> bool:
-        return self._connections.of(address).take()
-
     async def welcome(self, socket: web.WebSocketResponse) -> None:
         await socket.send_json({"type": "welcome"})
 
@@ -104,7 +108,7 @@ class HomeDoor(Door):
     """Other users of this machine can reach loopback too, hence the key."""
 
     host = "127.0.0.1"
-    pages = {"/": "laptop.html", "/tv": "scoreboard.html"}  # noqa: RUF012
+    front_page = "laptop.html"
 
     def routes(self) -> list[web.RouteDef]:
         return [*super().routes(), *laptop_routes.routes(self.table)]
@@ -122,15 +126,15 @@ class HomeDoor(Door):
 
 class GuestDoor(Door):
     host = "0.0.0.0"
-    pages = {"/": "phone.html", "/tv": "scoreboard.html"}  # noqa: RUF012
+    front_page = "phone.html"
 
     def __init__(self, table: Table, names: Callable[[], Collection[str]]) -> None:
         super().__init__(table, names)
         self._wrong_codes = guards.Allowances(guards.WRONG_CODE_RATE)
 
     def admit(self, hello: dict[str, Any], address: str) -> Page:
-        token, tries = str(hello.get("token", "")), self._wrong_codes.of(address)
-        if hello.get("page") == "phone" and self.table.seating.phone(token):
+        token, tries = hello.get("token"), self._wrong_codes.of(address)
+        if hello.get("page") == "phone" and isinstance(token, str) and self.table.seating.phone(token):
             return Page("phone", address, token)
         if tries.spent:
             raise Unwelcome("wait")

@@ -30,7 +30,7 @@ Doing = Callable[[Order], Awaitable[None] | None]
 
 async def carry_out(table: Table, page: Page, message: dict[str, Any]) -> None:
     """Raises RefereeError, with a reason that the sender may read."""
-    doing = _ORDERS[page.kind].get(str(message.get("type")))
+    doing = _ORDERS[page.kind].get(decode(str, message.get("type"), "type"))
     if doing is None:
         raise Refused("That cannot be done from this screen.")
     try:

@@ -73,3 +73,27 @@ def button(page, name):
 
 def stage(page, name):
     expect(page.locator(".screen")).to_have_attribute("data-stage", name)
+
+
+def flashes(page):
+    """Returns how to ask for every flash since, because one can come and go between two looks."""
+    page.evaluate("""() => {
+        window.flashes = new Map();
+        new MutationObserver(() => document.querySelectorAll(".flash").forEach((flash) => {
+            const { width, height } = flash.getBoundingClientRect();
+            window.flashes.set(flash, { text: flash.textContent, fills: width >= innerWidth && height >= innerHeight });
+        })).observe(document.body, { childList: true, subtree: true });
+    }""")
+    return lambda: page.evaluate("[...window.flashes.values()]")
+
+
+def fits(page):
+    """Nothing scrolls sideways, and nothing that matters is cut off or past an edge."""
+    return page.evaluate("""() => {
+        const page = document.documentElement;
+        const parts = [...document.querySelectorAll(".card, .card li, .clock, .controls button, h1, .huge, .paper")];
+        const inside = ({ left, right, top, bottom }) =>
+            left >= 0 && right <= page.clientWidth && top + scrollY >= 0 && bottom + scrollY <= page.scrollHeight;
+        const whole = [...document.querySelectorAll(".card")].every((card) => card.scrollHeight <= card.clientHeight + 1);
+        return whole && page.scrollWidth <= page.clientWidth && parts.every((part) => inside(part.getBoundingClientRect()));
+    }""")

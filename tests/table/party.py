@@ -3,6 +3,7 @@
 import asyncio
 import json
 import threading
+import time
 from contextlib import AbstractContextManager, ExitStack
 
 import aiohttp
@@ -64,6 +65,11 @@ class Party(AbstractContextManager):
 
     def do(self, work):
         return asyncio.run_coroutine_threadsafe(work, self._loop).result(PATIENCE)
+
+    def end_the_clock(self):
+        """Moves the game's clock to the end of this stage, so that no test waits for time or races it."""
+        game = self.session._host.game
+        self.session._do(lambda: setattr(game, "origin", game.origin - game.state.left(time.monotonic() - game.origin)))
 
     def address(self, door):
         return f"http://127.0.0.1:{getattr(self.server, door).port}"

@@ -29,6 +29,7 @@ function Laptop({ view }) {
   const { game, laptop } = view;
   const [dialog, setDialog] = useState(null);
   const [files, setFiles] = useState([]);
+  const [typed, setTyped] = useState(""); // cards; here, so that closing their dialog does not lose them
   const playing = Boolean(game) && !betweenTurns(game) && !game.paused;
   const close = () => {
     setDialog(null);
@@ -56,12 +57,14 @@ function Laptop({ view }) {
   return html`<div class="screen" data-stage=${game?.stage ?? view.screen}>
     ${game && html`<${Tide} game=${game} /><${Flash} game=${game} />`}
     <${Top} view=${view} open=${open} />
-    <${Notices} view=${view} />
+    <${Notices} view=${view} brief=${playing} />
     ${Screen === Setup && laptop.download && html`<${Downloading} download=${laptop.download} />`}
     <${Screen} view=${view} open=${open} />
     ${Screen !== Setup && html`<${Caption} caption=${view.caption} />`}
     ${asked
-      ? html`<${Dialog} key=${dialog} title=${title} onClose=${close}><${Body} view=${view} files=${files} setFiles=${setFiles} close=${close} /><//>`
+      ? html`<${Dialog} key=${dialog} title=${title} pending=${files.length > 0 || (dialog === "cards" && typed.trim() !== "")} onClose=${close}>
+          <${Body} ...${{ view, close, files, setFiles, typed, setTyped }} />
+        <//>`
       : html`<${Refusal} />`}
   </div>`;
 }

@@ -1,6 +1,6 @@
 // A phone: it takes a player's seat, and shows what that seat is sent.
 
-import { Control, IN_PLAY } from "./game/controls.js";
+import { Control, callsOf } from "./game/controls.js";
 import { Choice } from "./game/ready.js";
 import { Verdict } from "./game/results.js";
 import { Review } from "./game/review.js";
@@ -94,7 +94,7 @@ function InPlay({ view }) {
   const { game, sheet, phone } = view;
   const held = sheet || game.card;
   const mine = game.turn.performer === phone.player;
-  const verbs = IN_PLAY.filter((verb) => game.actions.includes(verb) && !(sheet && verb === "foul"));
+  const verbs = callsOf(game).filter((verb) => !(mine && verb === "foul"));
   const alone = verbs.length === 1 && ["buzz", "foul"].includes(verbs[0]);
   const advice = phone.waiting ? "You join in when this turn ends" : mine ? (game.stage === "timer" ? "You're on!" : "You're next!") : ROLES[game.role];
   return html`<main class="in-play ${held ? "holding" : ""}">

@@ -21,7 +21,11 @@ const VERBS = {
   pause: ["Pause", "pause", "Space", ""],
   hold: ["Review", "back", "R", ""],
 };
-export const IN_PLAY = ["go", "answer", "correct", "stolen", "buzz", "foul", "wrong", "pass", "swap"];
+const CALLS = ["go", "answer", "correct", "stolen", "buzz", "foul", "wrong", "pass", "swap"];
+
+/** None before Relay's first look at the card, or an eager "Go" would show it before anyone had looked away. */
+export const callsOf = (game) =>
+  game.stage === "look_away" && game.turn.timer === 0 ? [] : CALLS.filter((verb) => game.actions.includes(verb));
 
 /** Nothing, if the seat cannot do it now; or with `keep`, a disabled button that holds its place. */
 export function Control({ game, verb, kind, keep, children }) {
@@ -34,10 +38,7 @@ export function Control({ game, verb, kind, keep, children }) {
 }
 
 export function Controls({ game }) {
-  // "Go" waits for the card, so that an eager Enter cannot show it before anyone has looked away.
-  const early = game.stage === "look_away" && game.turn.timer === 0;
-  const open = IN_PLAY.filter((verb) => game.actions.includes(verb) && !(early && verb === "go"));
-  const verbs = game.game === "taboo" ? ["correct", "buzz", "pass"] : open;
+  const verbs = game.game === "taboo" ? ["correct", "buzz", "pass"] : callsOf(game);
   return html`<nav class="controls" aria-label="Calls">
     ${verbs.map((verb) => html`<${Control} key=${verb} game=${game} verb=${verb} keep />`)}
     <${Control} game=${game} verb="undo" kind="lesser" keep />

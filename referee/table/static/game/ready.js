@@ -24,7 +24,9 @@ export function Ready({ view }) {
 
 function warning(game, laptop) {
   const { player, team } = game.turn;
-  if (!laptop.card_on_laptop) return "The card shows on phones only.";
+  const readers = [...new Set(game.turn.performers ?? [player])];
+  const without = readers.filter((name) => !laptop.seats.some((seat) => seat.player === name));
+  if (!laptop.card_on_laptop) return `The card shows on phones only${without.length ? `, and there is none for ${without.join(" or ")}` : ""}.`;
   if (game.game === "taboo") return `Other ${game.teams[team].name}: don't look!`;
   return `Turn the screen away from ${player}${game.teams.length > 1 ? ` and ${game.teams[1 - team].name}` : ""}.`;
 }

@@ -42,7 +42,8 @@ function Play({ view, play }) {
     html`<p class="doubt">
       <${Icon} name="doubt" /><span>${DOUBTS[nearly]} ${grounds(of)}${of.speaker && ` from ${of.speaker}`}</span>${replay(of, `the doubt on ${card.answer}`)}
     </p>`;
-  const why = [OUTCOMES[outcome], gain(game, play.points), play.amended ? "changed" : moment && grounds(moment)];
+  const plain = moment?.heard.toLowerCase() === card.answer.toLowerCase() && outcome === "correct";
+  const why = [OUTCOMES[outcome], gain(game, play.points), play.amended ? "changed" : moment && !plain && grounds(moment)];
   return html`<li class="play ${outcome}">
     <div class="play-card">
       <i class="badge"><${Icon} name=${outcome} /></i>

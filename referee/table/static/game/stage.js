@@ -30,16 +30,11 @@ function Held({ view, sheet }) {
     <section class="held-clock">
       ${isTimed(game) && html`<${Clock} game=${game} />`}
       <h1 class=${isTimed(game) ? "" : "large"}>${game.prompt}</h1>
-      <${Gap} game=${game} />
+      ${game.stage === "gap" && game.turn.auto_start && html`<${Countdown} clock=${game.clock}>Starts in<//>`}
     </section>
     ${sheet ? html`<${Sketch} drawing=${view.sheet === "draw"} />` : html`<${Card} key=${game.deal} card=${game.card} />`}
     <section class="held-side">${game.game === "taboo" ? html`<${Heard} view=${view} />` : html`<${Timers} game=${game} />`}</section>
   </main>`;
-}
-
-function Gap({ game }) {
-  if (game.stage !== "gap") return null;
-  return game.turn.auto_start ? html`<${Countdown} clock=${game.clock}>Starts in<//>` : null;
 }
 
 function Heard({ view }) {

@@ -7,9 +7,8 @@ import { Preview } from "./preview.js";
 const EXAMPLE = "Moat: castle, water, ditch, bridge, dig\nGrandma: knitting, cake, hugs, tea, glasses";
 
 /** `files` wait for their preview, one at a time. They may have been dropped anywhere on the page. */
-export function Cards({ view, files, setFiles }) {
+export function Cards({ view, files, setFiles, typed: text, setTyped: setText }) {
   const { lobby } = view.laptop;
-  const [text, setText] = useState("");
   const [name, setName] = useState("Our cards");
   const picker = useRef();
   if (files.length) {

@@ -22,7 +22,7 @@ const GAMES = {
     pitch: "Act it or draw it",
     who: "2 to 5 together, 6 or more in teams",
     lines: [
-      "One of you guesses. The others take turns to act or draw the card against a short timer.",
+      "One of you guesses. The others act or draw the card, one short timer each.",
       "The sooner it is guessed, the more it scores. Rivals can steal a miss.",
     ],
     fouls: "talking, noises, mouthing, spelling, pointing, props and helping.",

@@ -4,9 +4,10 @@ import { refuse, send } from "../shared/link.js";
 import { Button, Field, Switch, html } from "../shared/ui.js";
 
 export function House({ view }) {
-  return html`<p>The printed rules are silent on these, so the usual values are our own.</p>
-    <div class="house">${view.laptop.lobby.house.map((rule) => html`<${Rule} key=${rule.name} rule=${rule} />`)}</div>
-    <div class="row"><${Button} icon="undo" onPress=${() => send("house")}>Back to the usual<//></div>`;
+  return html`<div class="house">
+    ${view.laptop.lobby.house.map((rule) => html`<${Rule} key=${rule.name} rule=${rule} />`)}
+    <p><${Button} kind="small" icon="undo" onPress=${() => send("house")}>Back to the usual<//></p>
+  </div>`;
 }
 
 function Rule({ rule: { name, about, value, least, most } }) {

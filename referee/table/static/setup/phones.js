@@ -47,5 +47,5 @@ function SeatList({ view }) {
     </li>`;
   };
   const seats = view.teams.flatMap(({ players }, team) => players.map((player) => seat(player, team)));
-  return seats.length ? html`<ul class="list" aria-label="Seats">${seats}</ul>` : html`<p>Add the players' names, and each gets a seat.</p>`;
+  return seats.length ? html`<ul class="list pairs" aria-label="Seats">${seats}</ul>` : html`<p>Add the players' names, and each gets a seat.</p>`;
 }

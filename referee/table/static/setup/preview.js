@@ -32,7 +32,7 @@ export function Preview({ file, lobby, done }) {
   return html`<section class="preview" ref=${focus}>
     <header>
       <h3>${reading.name}: ${count(reading.count, "card")}</h3>
-      <${Button} kind="green" icon="plus" onPress=${() => post("keep").then(() => done(true), failed)}>Use these cards<//>
+      <${Button} kind="yellow" icon="plus" onPress=${() => post("keep").then(() => done(true), failed)}>Use these cards<//>
       ${Object.keys(hints).length > 0 && html`<${Button} icon="again" onPress=${() => settle({})}>Read it another way<//>`}${back}
     </header>
     <p>${reading.account.join(" ")}</p>

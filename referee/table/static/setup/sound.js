@@ -64,11 +64,12 @@ export function Sound({ view }) {
 }
 
 /** Faults and their remedies. Before a game, being unable to hear comes with what can be done instead. */
-export function Notices({ view }) {
+export function Notices({ view, brief }) {
   const notices = [...new Set([...view.laptop.notes, ...view.notices])].join(" ");
   const offer = view.screen === "lobby" && view.ear !== "off" && cannotHear(view);
   const [hidden, hide] = useState("");
   if (!notices || notices === hidden) return null;
+  if (brief) return html`<aside class="footnote" role="alert">${notices}</aside>`; // nothing may shift the buttons
   return html`<aside class="banner" role="alert">
     <${Icon} name=${offer ? "deaf" : "warning"} />
     <p>

@@ -3,11 +3,15 @@
 import { beat } from "./link.js";
 import { classes, html, useTicks } from "./ui.js";
 
-export function useClock(clock) {
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** With `ticking`, the share that is left moves once a second, which also spares an old laptop's processor. */
+function useClock(clock, ticking = CALM.matches) {
   useTicks(Boolean(clock?.running));
   if (!clock || beat.left === null) return { seconds: 0, share: 0, urgent: false };
   const left = Math.max(0, beat.left - (clock.running ? (performance.now() - beat.at) / 1000 : 0));
-  return { seconds: Math.ceil(left), share: Math.min(1, left / clock.total), urgent: left <= Math.min(10, clock.total / 3) };
+  const seconds = Math.ceil(left);
+  return { seconds, share: Math.min(1, (ticking ? seconds : left) / clock.total), urgent: left <= Math.min(10, clock.total / 3) };
 }
 
 export const isTimed = (game) => ["turn", "timer", "settle", "steal", "answer"].includes(game.stage);
@@ -26,7 +30,7 @@ export function Clock({ game }) {
 
 /** The whole screen drains with the clock, so that it is felt without being read. */
 export function Tide({ game }) {
-  const { share, urgent } = useClock(game.clock);
+  const { share, urgent } = useClock(game.clock, true);
   if (!isTimed(game) || !game.clock) return null;
   return html`<div class=${classes("tide", urgent && game.clock.running && "urgent")} aria-hidden="true">
     <i style=${{ transform: `translateY(${(100 - 100 * share).toFixed(2)}%)` }} />

@@ -68,7 +68,7 @@ export function Field({ value, onCommit, ...rest }) {
   return html`<input value=${typed ?? value} onInput=${(event) => setTyped(event.target.value)} onChange=${commit} ...${rest} />`;
 }
 
-export function Dialog({ title, onClose, children }) {
+export function Dialog({ title, pending, onClose, children }) {
   const dialog = useRef();
   useLayoutEffect(() => dialog.current.showModal(), []);
   const outside = (event) => event.target === dialog.current && dialog.current.close();
@@ -76,7 +76,9 @@ export function Dialog({ title, onClose, children }) {
     <div class="dialog">
       <header>
         <h2>${title}</h2>
-        <${Button} kind="yellow" icon="correct" onPress=${() => dialog.current.close()}>Done<//>
+        <${Button} kind=${pending ? "" : "yellow"} icon=${pending ? "close" : "correct"} onPress=${() => dialog.current.close()}>
+          ${pending ? "Cancel" : "Done"}
+        <//>
       </header>
       <div class="dialog-body">${children}</div>
     </div>
