@@ -9,6 +9,7 @@ Talk = Callable[[float, float], float]  # seconds of the players' talk between t
 
 _BREAK = 0.6  # seconds of quiet that end an utterance
 _NEAR = 1.6  # "just before", "just after"
+_AS_NEAR = 0.25
 _PATIENCE = 4.0  # when nothing came before "final answer", how long its guess may take to come
 _LONGEST = 6.0
 _EXTRA = 0.3  # talk beyond the answer and its lead-in that makes a list
@@ -37,6 +38,8 @@ def guesses(talk: Talk, cue: Span, now: float, *, asked: bool) -> list[Span] | N
     after = _utterance(talk, cue[1] + 2 * _STEP, reach, max(now, cue[1] + 2.5 * _STEP))
     if now < (after[1] + _BREAK + _STEP if after else cue[1] + reach + 0.5):
         return None
+    if before and after and after[0] - cue[1] < cue[0] - before[1] + _AS_NEAR:
+        return [after]  # they changed their minds, and do not get both
     return [span for span in (after, before) if span]
 
 

@@ -1,0 +1,147 @@
+"""The caller's decisions, from made-up words and voices."""
+
+from dataclasses import replace
+
+import pytest
+
+from referee import Card
+from referee.calls.caller import Caller
+from referee.calls.terms import REFEREE, Said, Situation
+from tests.talk import ELEPHANT, PIZZA
+
+TABOO = Situation("taboo", PIZZA, 0, "Ada", ("Ben",), ("Cy",), frozenset({"pass", "undo"}))
+RELAY = Situation("relay", Card("ice cream"), 0, None, ("Ben",), ("Ada",), frozenset({"go"}))
+STEAL = Situation("steal", Card("pizza"), 0, None, ("Cy",), ("Ada", "Ben"), frozenset({"final answer"}))
+
+
+def caller_in(situation, strictness="normal"):
+    caller = Caller(strictness)
+    caller.expect(situation, 0.0)
+    return caller
+
+
+def said(text, by, at=5.0, confidence=0.999, lasts=0.4, **details):
+    voices = by if isinstance(by, dict) else {by: 1.0}
+    return Said(text, at, at + lasts, confidence, voices, max(voices, key=voices.get), **details)
+
+
+def put(caller, word):
+    call = caller.consider(word, word.end + 0.1)
+    return call and (call.kind, call.nearly or call.word)
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [
+        (said("pizza", "Ben"), ("correct", "pizza")),
+        (said("pizzas", "Ben"), ("correct", "pizza")),
+        (said("pizza", "Ada"), ("buzz", "pizza")),
+        (said("italy", "Ada"), ("buzz", "Italy")),
+        (said("cheese", "Ben", settled=True), None),
+        (said("pizza", "Cy", settled=True), None),
+        (said("cheese", "Ada", confidence=0.001, settled=True), None),
+        (said("cheese", {"Ada": 0.5, "Ben": 0.5}), None),
+        (said("cheese", {"Ada": 0.5, "Ben": 0.5}, settled=True), ("doubt", "buzz")),
+        (said("pizza", "Ben", confidence=0.25, settled=True), ("doubt", "correct")),
+        (said("pass", "Ada", alone=True), ("command", "pass")),
+        (said("skip", "Ada", alone=True), ("command", "pass")),
+        (said("pass", "Ada"), None),
+        (said("pass", "Ben", alone=True), None),
+        (said("referee undo", "Cy"), ("command", "undo")),
+        (said("referee undo", REFEREE), None),
+        (said("referee undo", "Cy", confidence=0.2), None),
+        (said("referee pause", "Cy"), None),
+    ],
+    ids=lambda value: f"{value.text} by {value.speaker}" if isinstance(value, Said) else str(value),
+)
+def test_one_word_in_taboo(word, expected):
+    assert put(caller_in(TABOO), word) == expected
+
+
+def test_a_stricter_referee_buzzes_on_less():
+    def least(strictness):
+        slips = (said("cheese", "Ada", confidence=n / 200) for n in range(201))
+        return next(slip.confidence for slip in slips if put(caller_in(TABOO, strictness), slip))
+
+    assert least("strict") < least("normal") < least("lenient")
+
+
+def test_a_card_gets_one_ruling_until_it_comes_back():
+    caller = caller_in(TABOO)
+    assert put(caller, said("cheese", "Ada"))
+    assert put(caller, said("pizza", "Ben", at=6)) is None
+    caller.expect(Situation(), 7)
+    caller.expect(TABOO, 7)
+    assert put(caller, said("pizza", "Ben", at=8)) == ("correct", "pizza")
+
+
+def test_a_word_belongs_to_the_card_in_play_when_it_began():
+    caller = caller_in(TABOO)
+    caller.expect(replace(TABOO, card=ELEPHANT, deal=1), 5.2)
+    assert {"pizza", "trunk"} <= caller.phrases(5.5)
+    assert "pizza" not in caller.phrases(7)
+    assert put(caller, said("trunk", "Ada", at=5)) is None
+    assert caller.consider(said("pizza", "Ben", at=5), 5.6).deal == 0
+
+
+def test_our_own_words_make_no_call_but_a_player_may_talk_over_us():
+    caller = caller_in(replace(TABOO, card=Card("clock", ["ten"])))
+    caller.history.own_sound(4.9, 6.5, "Ten seconds.")
+    assert put(caller, said("ten", "Ada", settled=True)) is None
+    assert put(caller, said("clock", "Ben", at=5.6)) == ("correct", "clock")
+
+
+def test_the_giver_who_confirms_a_near_guess_is_not_buzzed():
+    caller = caller_in(TABOO)
+    assert put(caller, said("pizza", "Ben", at=4, confidence=0.05)) is None
+    put(caller, said("yes", "Ada", at=4.6))
+    call = caller.consider(said("pizza", "Ada", at=5.1), 5.6)
+    assert (call.kind, call.review) == ("correct", True)
+
+
+def test_an_answer_of_two_words_needs_both():
+    caller = caller_in(RELAY)
+    assert put(caller, said("ice", "Ben", settled=True)) is None
+    assert put(caller, said("cream", "Ben", at=5.8)) == ("correct", "ice cream")
+
+
+@pytest.mark.parametrize(
+    ("situation", "word", "expected"),
+    [
+        (RELAY, said("ice cream", "Ada", settled=True), ("doubt", "teammate")),
+        (RELAY, said("go", "Ada", alone=True), ("command", "go")),
+        (RELAY, said("go", "Ben", alone=True), None),
+        (replace(RELAY, card=Card("go kart")), said("go", "Ada", alone=True), None),
+        (Situation(commands=frozenset({"ready"}), starter="Ada"), said("i'm ready", "Ada"), ("command", "ready")),
+        (Situation(commands=frozenset({"ready"}), starter="Ada"), said("i'm ready", "Ben"), None),
+    ],
+)
+def test_who_may_say_what(situation, word, expected):
+    assert put(caller_in(situation), word) == expected
+
+
+@pytest.mark.parametrize(
+    ("pizza", "other_talk", "expected"),
+    [
+        pytest.param(9.4, [], "correct", id="just before"),
+        pytest.param(11.0, [], "correct", id="just after"),
+        pytest.param(11.0, [(7.0, 9.9)], "correct", id="after conferring"),
+        pytest.param(9.4, [(11.6, 12.2)], "correct", id="then a cheer"),
+        pytest.param(9.0, [(11.1, 11.8)], "wrong", id="then another guess"),
+        pytest.param(11.6, [(11.0, 11.5), (12.1, 12.7)], "wrong", id="in a list"),
+        pytest.param(6.0, [(9.2, 9.8)], "wrong", id="only while conferring"),
+        pytest.param(2.0, [], "wrong", id="silence"),
+    ],
+)
+def test_a_steal_has_one_guess(pizza, other_talk, expected):
+    caller, words = caller_in(STEAL), [said("pizza", "Cy", pizza), said("final answer", "Cy", 10, lasts=0.8)]
+    spans = [*other_talk, *((word.start, word.end) for word in words)]
+
+    def talk(start, end):
+        return sum(max(0, min(end, last) - max(start, first)) for first, last in spans)
+
+    made = []
+    for now in (tenth / 10 for tenth in range(200)):
+        made += [caller.consider(word, now) for word in words if now - 0.15 < word.end <= now]
+        made.append(caller.close_steal(talk, now))
+    assert [call.kind for call in made if call] == ["command", expected]
