@@ -57,18 +57,24 @@ def _cues(sheet: dict[str, Any], folder: Path) -> Cues:
     phase: Phase = "taboo" if game == "taboo" else "relay"
     giver = _text(sheet.get("giver"), '"giver"') if phase == "taboo" else None
     guessers = _texts(sheet.get("guessers"), '"guessers"')
-    if not guessers or giver in guessers:
+    if not guessers or (giver and giver.casefold() in map(str.casefold, guessers)):
         raise _Fault('"guessers" must name those whose guess counts, and not the giver, as in ["Ben", "Cy"]')
     files = sheet.get("voices") or {}
     if not isinstance(files, dict):
         raise _Fault('"voices" must map names to sound files, as in {"Ada": "ada.wav"}')
-    voices = {name.strip(): folder / _text(file, f"the voice of {name}") for name, file in files.items()}
-    present = dict.fromkeys([*_texts(sheet.get("others"), '"others"'), *voices])
-    others = tuple(name for name in present if name not in (giver, *guessers))
+    playing = [giver, *guessers] if giver else guessers
+    names: dict[str, str] = {}  # each as it was first written
+    for name in (*playing, *_texts(sheet.get("others"), '"others"'), *map(str.strip, files)):
+        names.setdefault(name.casefold(), name)
+    voices = {
+        names[name.strip().casefold()]: folder / _text(file, f"the voice of {name}") for name, file in files.items()
+    }
+    others = tuple(name for name in names.values() if name not in playing)
     commands = _COMMANDS | {"pass"} if giver else _COMMANDS
-    if "cards" not in sheet:
+    if sheet.get("cards") is None:
         raise _Fault('it has no "cards". List them, each with "at", "answer" and "taboo"')
-    starts, ends = [], []
+    starts: dict[float, Situation] = {}
+    ends = []
     for deal, entry in enumerate(_list(sheet["cards"], '"cards"')):
         place = f"card {deal} (counting from 0)"
         entry = _fields(entry, place)
@@ -76,17 +82,22 @@ def _cues(sheet: dict[str, Any], folder: Path) -> Cues:
         answer = _text(entry.get("answer"), f'"answer" of {place}')
         card = Card(answer, words["taboo"], accept=words["accept"], allow=words["allow"])
         at = _seconds(entry.get("at"), f'"at" of {place}')
-        starts.append((at, Situation(phase, card, deal, giver, guessers, others, commands)))
+        if at in starts:
+            raise _Fault(f'cards {starts[at].deal} and {deal} (counting from 0) have the same "at". Give each its own')
+        starts[at] = Situation(phase, card, deal, giver, guessers, others, commands)
         if entry.get("until") is not None:
-            ends.append((at, _seconds(entry["until"], f'"until" of {place}')))
+            ends.append((at, _seconds(entry["until"], f'"until" of {place}', least=at)))
     idle = Situation(giver=giver, guessers=guessers, others=others, commands=_COMMANDS)
-    breaks = [(until, idle) for at, until in ends if not any(at < other <= until for other, _ in starts)]
-    sounds = [_fields(sound, 'each of "own_sounds"') for sound in _list(sheet.get("own_sounds"), '"own_sounds"')]
-    own = [
-        (_seconds(one.get("start"), '"start"'), _seconds(one.get("end"), '"end"'), str(one.get("text") or ""))
-        for one in sounds
-    ]
-    return Cues(tuple(sorted(starts + breaks, key=lambda cue: cue[0])), voices, tuple(sorted(own)))
+    breaks = [(until, idle) for at, until in ends if not any(at < other <= until for other in starts)]
+    own = [_own_sound(*entry) for entry in enumerate(_list(sheet.get("own_sounds"), '"own_sounds"'))]
+    return Cues(tuple(sorted([*starts.items(), *breaks], key=lambda cue: cue[0])), voices, tuple(sorted(own)))
+
+
+def _own_sound(number: int, entry: Any) -> tuple[float, float, str]:
+    place = f"own sound {number} (counting from 0)"
+    entry = _fields(entry, place)
+    start = _seconds(entry.get("start"), f'"start" of {place}')
+    return start, _seconds(entry.get("end"), f'"end" of {place}', least=start), str(entry.get("text") or "")
 
 
 def _fields(value: Any, place: str) -> dict[str, Any]:
@@ -104,6 +115,8 @@ def _list(value: Any, place: str) -> list[Any]:
 def _text(value: Any, place: str) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float) or not str(value).strip():
         raise _Fault(f"{place} is missing or is not text. Write it in quotes")
+    if "\0" in str(value):
+        raise _Fault(f"{place} holds a null character. Type it again")
     return str(value).strip()
 
 
@@ -112,8 +125,11 @@ def _texts(value: Any, place: str) -> tuple[str, ...]:
     return tuple(_text(item, f"an entry in {place}") for item in items if item is not None and str(item).strip())
 
 
-def _seconds(value: Any, place: str) -> float:
-    clock = re.fullmatch(r"(?:(\d+):)?(\d+(?:\.\d*)?(?:e-?\d+)?)", str(value).strip())
-    if not clock or not math.isfinite(seconds := 60 * float(clock[1] or 0) + float(clock[2])):
+def _seconds(value: Any, place: str, least: float = 0.0) -> float:
+    clock = re.fullmatch(r"(?:(?:(\d+):)?(\d+):)?((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)", str(value).strip())
+    parts = [float(part) for part in clock.groups("0")] if clock else [math.nan] * 3
+    if not math.isfinite(seconds := 3600 * parts[0] + 60 * parts[1] + parts[2]):
         raise _Fault(f"{place} is {json.dumps(value)}. Give seconds from the recording's start, such as 12.5")
+    if seconds < least:
+        raise _Fault(f"{place} comes before its start, {least:g}. Give seconds from the recording's start")
     return seconds
