@@ -34,7 +34,7 @@ PROMPT = (50258, 50259, 50359, 50363)  # start, English, transcribe, no timestam
 
 
 def phones_within(words: list[Word]) -> list[int]:
-    """A word that the window cuts keeps the phones that fall inside, and has no end until a little is heard after it."""
+    """A word that the window cuts keeps the phones inside it, and has no end until a little is heard after."""
     found = []
     for text, start, end in words:
         phones = pronounce(text)[0]

@@ -1,36 +1,39 @@
 """Deciding the calls. A card word's chance is the ear's confidence times the chance that the right player said it."""
 
+import re
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from referee.calls import commands, steal
+from referee.calls.guesses import Answer, Guess, Guesses, overlap
 from referee.calls.history import History
-from referee.calls.terms import SETTLE, Call, Kind, Said, Situation, Strictness
+from referee.calls.terms import SETTLE, Call, Kind, Nearly, Said, Situation, Strictness
 from referee.cards import Card
-from referee.words import Match, check_clue, check_guess, spoken_forms
+from referee.words import check_clue, check_guess, spoken_forms
 
 BUZZ: dict[Strictness, float] = {"lenient": 0.96, "normal": 0.85, "strict": 0.6}
 POINT = 0.6
-DOUBTFUL_BUZZ, DOUBTFUL_POINT = 0.3, 0.1
+DOUBTFUL: dict[Nearly, float] = {"buzz": 0.3, "correct": 0.1, "teammate": 0.5}
 BLURT = 0.2  # the odds that a giver says the answer, against a guesser who talks as much
 OTHER_FORM = 0.4  # the odds that one given form of a word is said, against the word as printed
 OVER_OUR_VOICE = 0.1
 _PHRASE = 4.0  # seconds over which a guesser's words may add up to the answer
 _JUST_AFTER = 2.5
+_CLOSE = 0.002
 _YES = ("yes", "yeah")
-
-
-@dataclass(frozen=True)
-class _Guess:
-    deal: int
-    said: Said
-    chance: float
 
 
 @lru_cache(16)
 def _forms(card: Card, clues: bool) -> tuple[str, ...]:
     return spoken_forms(card, clues=clues)
+
+
+@lru_cache(256)
+def _printed(word: str) -> set[str]:
+    """The word as it is read out, and each of its parts."""
+    forms = [*spoken_forms(Card(word), clues=False)[:1], *re.findall(r"[\w' ]+", word.lower())]
+    return {part for form in forms for part in (form.strip(), *form.split())}
 
 
 def _weighed(chance: float, odds: float) -> float:
@@ -43,7 +46,7 @@ class Caller:
         self.history = History()
         self._ruled: deque[int] = deque(maxlen=8)  # deals
         self._calls: deque[Call] = deque(maxlen=16)
-        self._guesses: deque[_Guess] = deque(maxlen=60)
+        self._guesses = Guesses()
         self._asides: deque[Said] = deque(maxlen=30)  # "yes", and a steal's lead-ins
         self._final_answer: steal.Span | None = None
 
@@ -52,7 +55,7 @@ class Caller:
             self._final_answer = None
             if situation.deal in self._ruled:
                 self._ruled.remove(situation.deal)
-                self._guesses.clear()
+                self._guesses = Guesses()
         self.history.expect(situation, at)
 
     def phrases(self, now: float) -> set[str]:
@@ -70,7 +73,15 @@ class Caller:
         situation = self.history.at(start)
         if any(_holds(ours, text) for ours in self.history.own_speech(start, end)):
             return False
-        return text in commands.PHRASES or (situation.phase != "idle" and situation.deal not in self._ruled)
+        return text in commands.PHRASES or self._is_open(situation)
+
+    def sureness(self, text: str, start: float, confidence: float) -> float:
+        """The ear's confidence, allowing that a word as printed is likelier than any one of its other forms."""
+        card = self.history.at(start).card
+        printed = card and any(
+            text in _printed(word) for word in (card.answer, *card.taboo, *card.accept) if word.strip()
+        )
+        return confidence if printed or text in commands.PHRASES else _weighed(confidence, OTHER_FORM)
 
     def consider(self, said: Said, now: float) -> Call | None:
         if not self.cares(said.text, said.start, said.end):
@@ -92,21 +103,17 @@ class Caller:
         utterances = cue and steal.guesses(talk, cue, now, asked=not self._final_answer)
         if not cue or utterances is None:
             return None
-        answer = self._answer(situation, cue[0] - 8, now)
-        if answer and answer[2] >= POINT:
-            said, match, chance = answer
-            if any(steal.is_only((said.start, said.end), self._asides, span, talk) for span in utterances):
-                return self._made(_call("correct", said, situation, match, chance, now))
+        for answer in self._guesses.answers(situation.deal, situation.card, cue[0] - 8, now):
+            only = any(steal.is_only(answer.said.span, self._asides, span, talk) for span in utterances)
+            if only and answer.chance >= POINT:
+                return self._made(_call("correct", answer, situation, now))
         start, end = utterances[0] if utterances else cue
         return self._made(Call("wrong", start, end, now, situation.deal, why="a wrong word, a list or silence"))
 
     def _made(self, call: Call) -> Call | None:
         """One moment gets one call, however many phrases fit it and however often it is put to us."""
         rivals = (made for made in self._calls if made.kind != "doubt" or call.kind == "doubt")
-        if (
-            any(min(made.end, call.end) - max(made.start, call.start) > 0.15 for made in rivals)
-            and call.kind != "wrong"
-        ):
+        if call.kind != "wrong" and any(overlap((m.start, m.end), (call.start, call.end)) > 0.15 for m in rivals):
             return None
         self._calls.append(call)
         if call.kind in ("correct", "buzz", "wrong"):
@@ -123,74 +130,49 @@ class Caller:
 
     def _on_the_card(self, said: Said, situation: Situation, now: float) -> Call | None:
         card, taboo = situation.card, situation.phase == "taboo"
-        if (
-            not card
-            or situation.phase == "idle"
-            or situation.deal in self._ruled
-            or said.text not in _forms(card, taboo)
-        ):
+        if not card or not self._is_open(situation) or said.text not in _forms(card, taboo):
             return None
-        slip = check_clue(card, said.text) if taboo else None
-        guess = check_guess(card, said.text)
-        printed = any(match and match.word.lower() == said.text for match in (slip, guess))
-        sure = said.confidence if printed else _weighed(said.confidence, OTHER_FORM)
+        slipped, guessed = check_clue(card, said.text) if taboo else None, check_guess(card, said.text)
+        sure = self.sureness(said.text, said.start, said.confidence)
         giver, guessers = said.by([situation.giver]), said.by(situation.guessers)
-        if guess:
+        if guessed:
             everyone = 1 - (1 - BLURT) * giver
             giver, guessers = BLURT * giver / everyone, guessers / everyone
-        if situation.phase in ("steal", "answer"):
-            guessers = max(guessers, 0.9 * (guessers > 0.05))  # the team speaks as one, and its rivals keep quiet
-        earlier = [one for one in self._guesses if one.said.text != said.text or one.said.end < said.start + 0.1]
-        self._guesses = deque([*earlier, _Guess(situation.deal, said, sure * guessers)], self._guesses.maxlen)
-        if situation.phase in ("steal", "answer"):
+        if situation.phase in ("steal", "answer"):  # the team speaks as one, and its rivals keep quiet
+            self._guesses.note(situation.deal, Guess(said, sure * max(guessers, 0.9 * (guessers > 0.05))))
             return None
-        answer = self._answer(situation, said.end - _PHRASE, said.end, ending=said)
-        if answer and answer[2] >= POINT:
-            return _call("correct", answer[0], situation, answer[1], answer[2], now)
-        if guess and taboo and sure >= POINT and self._confirms(said, situation):
-            call = _call("correct", said, situation, guess, sure, now)
+        self._guesses.note(situation.deal, Guess(said, sure * guessers))
+        answers = self._guesses.answers(situation.deal, card, said.end - _PHRASE, said.end)
+        answer = max((one for one in answers if one.said.end == said.end), key=lambda one: one.chance, default=None)
+        slip = Answer(said, sure * giver, slipped) if slipped else None
+        if answer and answer.chance >= POINT:
+            return _call("correct", answer, situation, now)
+        if guessed and taboo and sure * (giver + guessers) >= POINT and self._confirms(said, situation.deal, card):
+            call = _call("correct", Answer(said, sure, guessed), situation, now)
             return replace(call, review=True, why="the giver confirmed a guess that the referee had missed")
-        if slip and sure * giver >= BUZZ[self.strictness]:
-            return replace(_call("buzz", said, situation, slip, sure * giver, now), speaker=situation.giver)
+        if slip and slip.chance >= BUZZ[self.strictness]:
+            return _call("buzz", slip, situation, now)
         if not said.settled:
             return None
-        teammate = sure * said.by(situation.others) if situation.phase == "relay" else 0.0
-        if guess and teammate > 0.5:
-            return replace(_call("doubt", said, situation, guess, teammate, now), nearly="teammate")
-        if slip and sure * giver >= max(DOUBTFUL_BUZZ, answer[2] if answer else 0):
-            return replace(_call("doubt", said, situation, slip, sure * giver, now), nearly="buzz")
-        if answer and answer[2] >= DOUBTFUL_POINT:
-            return replace(_call("doubt", answer[0], situation, answer[1], answer[2], now), nearly="correct")
-        return None
+        teammate = Answer(said, sure * said.by(situation.others), guessed) if guessed and not taboo else None
+        return _doubt({"teammate": teammate, "buzz": slip, "correct": answer}, situation, now)
 
-    def _answer(
-        self, situation: Situation, start: float, end: float, ending: Said | None = None
-    ) -> tuple[Said, Match, float] | None:
-        """The likeliest way in which the guessers said the answer, in one phrase or word by word."""
-        assert situation.card
-        recent = [one for one in self._guesses if one.deal == situation.deal and start <= one.said.end <= end + 0.01]
-        recent.sort(key=lambda one: one.said.end)
-        ways = []
-        for last in (one for one in recent if ending in (None, one.said)):
-            run = [last]
-            for one in sorted(recent, key=lambda one: -one.chance):
-                apart = all(min(one.said.end, o.said.end) - max(one.said.start, o.said.start) < 0.12 for o in run)
-                if apart and one.said.end < last.said.end and not check_guess(situation.card, _joined(run).text):
-                    run = sorted([*run, one], key=lambda one: one.said.start)
-            if match := check_guess(situation.card, (said := _joined(run)).text):
-                ways.append((said, match, min(one.chance for one in run)))
-        # A steal's guess is the last of several sure ones, since the team may have conferred aloud.
-        return max(ways, key=lambda way: (min(way[2], POINT), way[0].end), default=None)
+    def _is_open(self, situation: Situation) -> bool:
+        return situation.phase != "idle" and situation.deal not in self._ruled
 
-    def _confirms(self, said: Said, situation: Situation) -> bool:
-        """ "Yes, pizza!": the giver names the answer just after a guesser said something close to it."""
-        missed = self._answer(situation, said.start - _JUST_AFTER, said.start + 0.05)
+    def _confirms(self, said: Said, deal: int, card: Card) -> bool:
+        """Whether the giver's saying the answer is a "Yes, pizza!" to a guesser who said something close to it."""
+        missed = self._guesses.answers(deal, card, said.start - _JUST_AFTER, said.start + 0.05)
         yes = any(aside.text in _YES and 0 < said.end - aside.end < 1.5 for aside in self._asides)
-        return missed is not None and missed[2] > (0.0 if yes else DOUBTFUL_POINT)
+        return any(answer.chance > (_CLOSE if yes else DOUBTFUL["correct"]) for answer in missed)
 
 
-def _joined(run: list[_Guess]) -> Said:
-    return replace(run[-1].said, text=" ".join(one.said.text for one in run), start=run[0].said.start)
+def _doubt(readings: dict[Nearly, Answer | None], situation: Situation, now: float) -> Call | None:
+    worthy = {nearly: one for nearly, one in readings.items() if one and one.chance >= DOUBTFUL[nearly]}
+    if not worthy:
+        return None
+    nearly = max(worthy, key=lambda nearly: worthy[nearly].chance)
+    return replace(_call("doubt", worthy[nearly], situation, now), nearly=nearly)
 
 
 def _holds(ours: str, phrase: str) -> bool:
@@ -198,8 +180,9 @@ def _holds(ours: str, phrase: str) -> bool:
     return f" {phrase} " in f" {ours.lower()} " or bool(check_guess(card, ours) or check_clue(card, ours))
 
 
-def _call(kind: Kind, said: Said, situation: Situation, match: Match, chance: float, now: float) -> Call:
-    speaker = said.speaker if kind != "correct" or said.speaker in situation.guessers else None
-    if kind == "correct" and len(situation.guessers) == 1:
-        speaker = situation.guessers[0]
-    return Call(kind, said.start, said.end, now, situation.deal, match.word, said.text, speaker, chance, match.why)
+def _call(kind: Kind, heard: Answer, situation: Situation, now: float) -> Call:
+    said, match = heard.said, heard.match
+    speaker = situation.giver if kind == "buzz" else said.speaker
+    if kind == "correct" and speaker not in situation.guessers:
+        speaker = situation.guessers[0] if len(situation.guessers) == 1 else None
+    return Call(kind, *said.span, now, situation.deal, match.word, said.text, speaker, heard.chance, match.why)

@@ -15,6 +15,7 @@ Kind = Literal[
     "command",
     "doubt",  # nearly a call: play goes on, and the review shows it
 ]
+Nearly = Literal["correct", "buzz", "teammate"]
 Phase = Literal[
     "idle",  # no card can be won: only commands count
     "taboo",
@@ -48,7 +49,7 @@ class Call:
     speaker: str | None = None
     confidence: float = 1.0
     why: str = ""
-    nearly: Literal["correct", "buzz", "teammate"] | None = None  # what a doubt might be; in Relay, a teammate's answer
+    nearly: Nearly | None = None  # what a doubt might be; in Relay, a teammate's answer
     review: bool = False  # it counts, but the table should look at it, as with the giver's "Yes, pizza!"
 
 
@@ -59,7 +60,7 @@ REFEREE = "\0referee"  # our own loudspeaker
 
 @dataclass(frozen=True)
 class Said:
-    """A phrase that may have been said. It is put to the caller again as more is learnt, and a last time as `settled`."""
+    """A phrase that may have been said. The caller gets it again as more is learnt, and a last time as `settled`."""
 
     text: str
     start: float
@@ -69,6 +70,10 @@ class Said:
     speaker: str | None = None  # the likeliest, if their voice is known
     alone: bool = False  # a pause came before it and after it
     settled: bool = False
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.start, self.end
 
     def by(self, names: Iterable[str | None]) -> float:
         return sum(self.voices.get(name, 0.0) for name in names if name)

@@ -91,8 +91,8 @@ class Spotter:
             best = before.copy()
             np.maximum(best[1:], before[:-1], out=best[1:])
             np.maximum(best[2:], before[:-2] + self._skips, out=best[2:])
-            best[self._starts] = frame
-            best[waiting] = best[waiting] // _FRAMES * _FRAMES + frame
+            best[self._starts] = frame + 1
+            best[waiting] = best[waiting] // _FRAMES * _FRAMES + frame + 1
             row += best
             before = row
         return paths

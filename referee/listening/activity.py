@@ -69,7 +69,7 @@ class Activity:
 
 
 def stretches(samples: Samples) -> list[Span]:
-    """The talk in a whole recording. It may have no pauses to show the noise, so the bar is kept well below the talk."""
+    """The talk in a whole recording. It may have no pause to show the noise, so the bar stays well below the talk."""
     frames = samples[: len(samples) // STEP * STEP].reshape(-1, STEP)
     if len(frames) < _SHORTEST or np.ptp(levels := loudness(frames)) < 15:
         return []

@@ -23,7 +23,7 @@ class Verdict:
 
     def as_json(self) -> dict[str, object]:
         call = self.call
-        what = {"ruling": self.ruling} if self.ruling else {call.kind: call.nearly or call.word}
+        what: dict[str, str] = {"ruling": self.ruling} if self.ruling else {call.kind: call.nearly or call.word}
         times = {name: round(getattr(call, name), 3) for name in ("decided_at", "start", "end", "confidence")}
         words = {"word": call.word, "speaker": call.speaker, "heard": call.heard, "why": call.why}
         return {"card": call.deal if call.deal >= 0 else None, **what, **words, **times, "review": call.review}

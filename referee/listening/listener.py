@@ -24,6 +24,7 @@ _PAUSE = 0.36  # before and after a word that is said by itself
 @dataclass
 class _Open:
     heard: Heard
+    sureness: float
     due: float
 
 
@@ -109,9 +110,10 @@ class Listener:
             self._open = [
                 one for one in self._open if one.heard.text != heard.text or one.heard.end < heard.start + 0.1
             ]
-            self._open.append(_Open(heard, self.now if heard.confidence >= _WORTH_A_VOICE else float("inf")))
+            sureness = self._caller.sureness(heard.text, heard.start, heard.confidence)
+            self._open.append(_Open(heard, sureness, self.now if heard.confidence >= _WORTH_A_VOICE else float("inf")))
         self._voices.follow(self._activity.add(frame))
-        calls = [self._put(one, hurry) for one in sorted(self._open, key=lambda one: -one.heard.confidence)]
+        calls = [self._put(one, hurry) for one in sorted(self._open, key=lambda one: -one.sureness)]
         if self._tape.length % (5 * STEP) == 0:
             calls.append(self._caller.close_steal(self._players_talk, self.now))
         return [call for call in calls if call]

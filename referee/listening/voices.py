@@ -14,6 +14,7 @@ _MARGIN = 0.04  # seconds
 _SHORTEST = 0.36
 _EAR_LAG = 0.2  # by then the engine knows whether a stretch was speech or a clatter
 _FOLLOWING = (0.24, 0.6)  # how much of the talk after a word is worth a print
+_ALIKE = 0.11
 _LEAST_SAMPLE = 0.6
 
 
@@ -23,6 +24,7 @@ class Voices:
         self._printer = Printer(engine.voice_frames)
         self.roster = Roster(self._printer.variety)
         self._waiting: deque[Span] = deque()
+        self._asked: tuple[int, Span, dict[str, float]] | None = None
 
     def enrol(self, name: str, samples: Samples) -> bool:
         spans = stretches(samples)
@@ -42,6 +44,15 @@ class Voices:
             self._take(*self._waiting.popleft())
 
     def who(self, start: float, end: float) -> dict[str, float]:
+        """The chance that each player said what lies between two times. A word's several forms share one answer."""
+        if self._asked and self._asked[0] == self._tape.length:
+            _, (first, last), chances = self._asked
+            if abs(first - start) < _ALIKE and abs(last - end) < _ALIKE:
+                return chances
+        self._asked = self._tape.length, (start, end), self._who(start, end)
+        return self._asked[2]
+
+    def _who(self, start: float, end: float) -> dict[str, float]:
         while self._waiting and self._waiting[0][0] < start:
             self._take(*self._waiting.popleft())
         word, after = self._moment(start, end), None

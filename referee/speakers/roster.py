@@ -13,11 +13,15 @@ import numpy as np
 from referee.speakers.network import Numbers, Print
 
 KEPT = 200  # moments: about two minutes of talk
-TRUST = 0.5  # a print's numbers are less independent than the sums assume
+TRUST = 0.25  # a print's numbers are less independent than the sums assume
 SAMPLE_WORTH, TURN_WORTH = 4.0, 12.0  # the most moments that all samples, and all of a turn's talk, can count for
 ECHO_SPREAD, LEVEL_SPREAD = 2.4, 4.0  # decibels, between the moments of one player in one seat
 ECHO_VARIETY, LEVEL_VARIETY = 3.5, 4.0  # decibels, between seats
-HOLDER_ECHO, OTHERS_ECHO = -3.0, 0.5  # a first guess only: whoever reads the card is usually the nearer
+HOLDER_ECHO = -0.7  # against the room's usual: a first guess only, that whoever reads the card is the nearer
+CUTTING_IN = 1.0  # when the speaker changes with no pause: the odds that it is somebody talking over the giver
+TWO_VOICES = 3.0  # decibels above one
+MIX_BLUR = 1.0
+ODD_MOMENT = 1e-3  # how often a moment sounds like someone else altogether
 STAYING = ((0.06, 0.94), (0.14, 0.6), (0.3, 0.2), (0.8, 0.1))  # a pause, and the chance that the speaker goes on
 
 
@@ -66,32 +70,41 @@ class Roster:
 
     def add(self, moment: Moment) -> None:
         self._moments = [*self._moments[1 - KEPT :], moment]
-        for one, shares in zip(self._moments, self._infer(self._moments), strict=True):
+        for one, shares in zip(self._moments, self._infer(self._moments)[0], strict=True):
             one.shares = shares
 
     def who(self, word: Moment, after: Moment | None = None) -> dict[str, float]:
         """The chance that each player said a word. `after` is the talk that has followed it."""
         chain = [moment for moment in self._moments if moment.start + 0.6 * (moment.end - moment.start) < word.start]
-        return self._infer([*chain, word, *([after] if after else [])])[len(chain)]
+        return self._infer([*chain, word, *([after] if after else [])])[1][len(chain)]
 
     def last_before(self, time: float) -> Moment | None:
         earlier = (one for one in reversed(self._moments) if one.start + 0.6 * (one.end - one.start) < time)
         return next(earlier, None)
 
-    def _infer(self, chain: list[Moment]) -> list[dict[str, float]]:
+    def _infer(self, chain: list[Moment]) -> list[list[dict[str, float]]]:
+        """For each moment: the chance that each player spoke it alone, and that a given word in it was theirs."""
         names = sorted({name for moment in chain for name in moment.odds})
         odds = np.array([[moment.odds.get(name, 0.0) for name in names] for moment in chain])
         # Players of whom nothing is known would stay alike for ever, so the first is given the benefit of a new voice.
-        fits = self._fits(chain, names) + 0.3 * np.cos(np.arange(len(names)) * 2.4) * [not self.knows(n) for n in names]
+        novel = 0.3 * np.cos(np.arange(len(names)) * 2.4) * [not self.knows(name) for name in names]
+        holder = names.index(self._holder) if self._holder in names else None
+        alone, across = self._fits(chain, names, holder)
         stays = np.interp([moment.pause for moment in chain], *np.transpose(STAYING))
-        shares = _smooth(np.exp(fits - fits.max(1, keepdims=True)) + 1e-6, odds / odds.sum(1, keepdims=True), stays)
-        return [dict(zip(names, row, strict=True)) for row in shares.tolist()]
+        cutting_in = odds * (CUTTING_IN * stays * (holder is not None))[:, None]
+        cutting_in[:, holder or 0] = 0
+        fits, odds = np.hstack([alone + novel, across + novel]), np.hstack([odds, cutting_in])
+        fits = np.exp(fits - fits.max(1, keepdims=True)) + ODD_MOMENT
+        by_one, by_two = np.split(_smooth(fits, odds / odds.sum(1, keepdims=True), stays), 2, 1)
+        either = by_one + by_two / 2
+        either[:, holder or 0] += by_two.sum(1) / 2
+        return [[dict(zip(names, row, strict=True)) for row in shares.tolist()] for shares in (by_one, either)]
 
-    def _fits(self, chain: list[Moment], names: list[str]) -> Numbers:
-        """How well each moment fits each player's curve as the other moments have shaped it: a log-likelihood."""
+    def _fits(self, chain: list[Moment], names: list[str], holder: int | None) -> tuple[Numbers, Numbers]:
+        """Log-likelihoods of each moment, by curves that the others shaped: each player alone, and over the giver."""
         prints = [moment.print for moment in chain]
         seats = np.array([(one.echo / ECHO_SPREAD, one.level / LEVEL_SPREAD) for one in prints])
-        points = np.hstack([[one.voice for one in prints], seats - [0, np.median(seats[:, 1])]])[:, None]
+        points = np.hstack([[one.voice for one in prints], seats - np.median(seats, 0)])[:, None]
         worth = np.array([_worth(one.seconds) for one in prints])[:, None, None]
         own = np.array([[moment.shares.get(name, 0.0) for name in names] for moment in chain])[..., None] * worth
         rest = own.sum(0) - own
@@ -99,13 +112,19 @@ class Roster:
         firmness, pull = self._beliefs(names)
         firmness = firmness + _capped(rest, TURN_WORTH)
         centres, spreads = (pull + _capped(rest, TURN_WORTH) * seen) / firmness, 1 / firmness + 1 / worth
-        return np.asarray(-0.5 * ((points - centres) ** 2 / spreads + np.log(spreads)) @ self._trust)
+        mixed, blurred = ((values + values[:, [holder or 0]]) / 2 for values in (centres, spreads))
+        mixed[..., -1] += TWO_VOICES / LEVEL_SPREAD
+
+        def fit(centres: Numbers, spreads: Numbers) -> Numbers:
+            return np.asarray(-0.5 * ((points - centres) ** 2 / spreads + np.log(spreads)) @ self._trust)
+
+        return fit(centres, spreads), fit(mixed, blurred * MIX_BLUR)
 
     def _beliefs(self, names: list[str]) -> tuple[Numbers, Numbers]:
         """Before this turn: the precision of each player's centre, and that centre times its precision."""
         firmness, pull = np.tile(1 / self._variety, (len(names), 1)), np.zeros((len(names), len(self._variety)))
         for row, name in enumerate(names):
-            pull[row, -2] = firmness[row, -2] * (HOLDER_ECHO if name == self._holder else OTHERS_ECHO) / ECHO_SPREAD
+            pull[row, -2] = firmness[row, -2] * (1 if name == self._holder else -1) * HOLDER_ECHO / ECHO_SPREAD
             if self.knows(name):
                 worth, mean = self._samples[name]
                 firmness[row, : self._size] += (counted := _capped(np.array(worth), SAMPLE_WORTH))

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+from referee.speakers.network import Print
+from referee.speakers.roster import KEPT, Moment, Roster
+
+SIZE = 48
+ODDS = {"Ada": 0.45, "Ben": 0.25, "Cy": 0.25}
+
+
+class Table:
+    """Made-up voices, all in the same seat."""
+
+    def __init__(self):
+        self.rng, self.now = np.random.default_rng(0), 0.0
+        self.voices = {name: self.rng.normal(0, 1, SIZE) for name in ODDS}
+        self.roster = Roster(np.ones(SIZE))
+        self.roster.new_turn("Ada")
+
+    def print_of(self, *names):
+        voice = np.mean([self.voices[name] for name in names], 0)
+        return Print(voice + self.rng.normal(0, len(names) == 1, SIZE), 0.0, -30.0, 0.6)
+
+    def moment(self, *names, pause=1.0, odds=ODDS):
+        self.now += pause + 0.6
+        return Moment(self.now - 0.6, self.now, self.print_of(*names), odds, pause)
+
+    def call_the_roll(self):
+        for name in ODDS:
+            self.roster.learn(name, [self.print_of(name) for _ in range(200)])
+
+
+@pytest.fixture
+def table():
+    return Table()
+
+
+@pytest.mark.parametrize("name", ODDS)
+def test_a_player_who_gave_a_sample_is_known(table, name):
+    table.call_the_roll()
+    assert table.roster.who(table.moment(name))[name] > 0.95
+
+
+def test_without_samples_the_giver_is_learnt_from_the_opening_clue(table):
+    table.roster.add(table.moment("Ada", odds={**ODDS, "Ada": 15}))
+    for name in ["Ada", "Ben", "Ada", "Cy", "Ben", "Ada", "Cy"]:
+        table.roster.add(table.moment(name))
+    assert table.roster.who(table.moment("Ada"))["Ada"] > 0.9
+    assert table.roster.who(table.moment("Ben"))["Ada"] < 0.05
+    assert table.roster.who(table.moment("Cy"))["Ada"] < 0.05
+
+
+@pytest.mark.parametrize("name", ["Ada", "Ben"])
+def test_the_phrase_speaks_for_an_unclear_word(table, name):
+    table.call_the_roll()
+    table.roster.add(table.moment(name))
+    assert table.roster.who(table.moment("Ada", "Ben", pause=0.0))[name] > 0.7
+
+
+def test_a_giver_stays_known_in_later_turns_and_unnamed_voices_do_not(table):
+    table.roster.add(table.moment("Ada", odds={**ODDS, "Ada": 15}))
+    for name in ["Ada", "Ben"] * 6:
+        table.roster.add(table.moment(name))
+    table.roster.new_turn("Ben")
+    assert [name for name in ODDS if table.roster.knows(name)] == ["Ada"]
+
+
+def test_a_long_turn_keeps_its_chances_whole(table):
+    table.call_the_roll()
+    for step in range(KEPT + 20):
+        table.roster.add(table.moment(list(ODDS)[step % 3]))
+    chances = table.roster.who(table.moment("Cy"))
+    assert sum(chances.values()) == pytest.approx(1)
+    assert chances["Cy"] > 0.95

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from referee.ear.phones import NUMBER, PHONES
+from referee.ear.spotting import Spotter
+
+
+def window(sounds, first=40):
+    """Sure of one phone in every third frame, and of a blank in the rest."""
+    scores = np.full((100, len(PHONES)), -11, np.float32)
+    labels = np.zeros(100, int)
+    for step, phone in enumerate(sounds.split()):
+        labels[first + 3 * step] = NUMBER[phone]
+    scores[np.arange(100), labels] = 0
+    return scores
+
+
+def spot(phrase, sounds, since=0):
+    found = Spotter([phrase]).spots(window(sounds), since, -30)
+    return found[0] if found else None
+
+
+def test_a_word_that_was_said_fits_perfectly_and_is_placed():
+    found = spot("cat", "DH AH | K AE T | S AE T |")
+    assert (found.cost, found.closing, found.first, found.last) == (0, 0, 49, 55)
+
+
+def test_a_word_at_the_start_of_a_longer_one_lacks_its_end():
+    found = spot("car", "K AA R P AH T |")
+    assert found.cost == 0
+    assert min(found.closing, found.trailing) > 10
+
+
+def test_a_word_at_the_end_of_a_longer_one_lacks_its_start():
+    assert spot("light", "S AH N L AY T |").cost == pytest.approx(5)
+
+
+def test_a_word_still_being_said_has_nothing_after_it():
+    found = spot("car", "K AA R")
+    assert found.trailing == 0
+    assert found.closing > 10
+
+
+def test_the_whole_word_is_preferred_to_the_same_sounds_inside_another():
+    assert spot("car", "K AA R P AH T | K AA R |").first == 61
+
+
+def test_a_pause_inside_a_compound_costs_little():
+    assert spot("football", "F UH T | B AO L |").cost == pytest.approx(1.5)
+
+
+def test_a_word_that_ended_long_ago_is_not_offered_again():
+    assert Spotter(["cat"]).spots(window("K AE T |", first=5), 65, 0) == []
+
+
+def test_phrases_do_not_disturb_each_other():
+    scores = window("K AE T | D AO G |")
+    together = Spotter(["cat", "cap", "dog", "elephant"]).spots(scores, 0, -3)
+    assert {one.phrase for one in together} == {"cat", "dog"}
+    assert all(Spotter([one.phrase]).spots(scores, 0, -3) == [one] for one in together)
+
+
+def test_nothing_to_listen_for():
+    assert Spotter([]).spots(window("K AE T |"), 0, -30) == []
