@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from referee.ear.vosk.library import UNKNOWN, Model
 from referee.words import commonness, homophones, in_dictionary, pronounce, sound_alikes, vocabulary
@@ -10,11 +11,11 @@ from referee.words.lexicon import kin
 
 Spelling = tuple[str, ...]
 _MOST_SOUNDS = 60
-_BACKGROUND = 2000  # words
+_BACKGROUND, _EVERYDAY, _MOST_LONGER = 2000, 14_000, 60  # words
 # Listing a word several times is the only weight that Vosk has. The rarest background word is listed once.
 _ONCE_AT = 4.6  # on the Zipf scale
 _LISTENED = 6
-_ALIKE = 3
+_RIVAL = 3
 _UNKNOWN = 40
 
 
@@ -34,13 +35,19 @@ class Vocabulary:
         self.knows = model.knows
         self.spell = lru_cache(4096)(self._spell)
         self.homophones = lru_cache(4096)(homophones)
+        self._everyday = vocabulary(_EVERYDAY)
         self.background = {
             word: max(1, round(10 ** ((commonness(word) - _ONCE_AT) / 2)))
-            for word in filter(model.knows, vocabulary(_BACKGROUND))
+            for word in filter(model.knows, self._everyday[:_BACKGROUND])
         }
         if model.knows_unknown:
             self.background[UNKNOWN] = _UNKNOWN
         homophones("one")  # its table is built now, and not when the first card is shown
+
+    def rivals(self, word: str) -> list[str]:
+        """Its sound-alikes, and words with it inside them: with no "carpet" to choose, Vosk hears "car but"."""
+        longer = (other for other in self._everyday if word in other and stem(other) != stem(word))
+        return list(filter(self.knows, (*sound_alikes(word), *islice(longer, _MOST_LONGER))))
 
     def _spell(self, phrase: str) -> Spelling:
         """Words of the model that sound as the phrase does; none if it has no such words."""
@@ -79,10 +86,10 @@ class Grammar:
             self._starting_with.setdefault(spelling[0], []).append(phrase)
 
     def entries(self, doubted: Collection[str] = ()) -> list[str]:
-        """What Vosk is given. The `doubted` phrases must beat their sound-alikes, but not their own other forms."""
+        """What Vosk is given. The `doubted` phrases must beat their rivals, but not their own other forms."""
         counts = Counter(self._words.background)
         for word in {word for phrase in doubted for word in (phrase, *self.spellings[phrase])}:
-            counts |= dict.fromkeys(filter(self._words.knows, sound_alikes(word)), _ALIKE)
+            counts |= dict.fromkeys(self._words.rivals(word), _RIVAL)
         for other, word in self._listed_as.items():
             counts[word] = max(counts[word], counts.pop(other, 0), _LISTENED)
         wanted = {word for phrase in doubted for word in self.spellings[phrase]}
