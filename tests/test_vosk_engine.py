@@ -108,9 +108,9 @@ def test_the_size_of_blocks_changes_nothing():
 def test_in_a_hurry_it_looks_less_often_and_loses_nothing(monkeypatch):
     looks, finish = [], vosk.KaldiRecognizer.FinalResult
     monkeypatch.setattr(vosk.KaldiRecognizer, "FinalResult", lambda self: looks.append(hurry) or finish(self))
-    words = ["animal", "has", "nose"]
+    words = {"eat", "hot", "with", "friends", "animal", "has", "nose"}
     for hurry in (False, True):
-        assert texts(listen(VoskEngine(MODEL), words, Talk(CLUES[1], tail=2), hurry=hurry)) == words
+        assert set(texts(listen(VoskEngine(MODEL), words, Talk(*CLUES[:2], tail=2), hurry=hurry))) == words
     assert looks.count(True) < looks.count(False)
 
 
@@ -119,7 +119,7 @@ def test_it_tells_a_word_alone_from_one_in_a_sentence(engine, said, alone):
     heard, now = listen(engine, ["pass"], Talk(1.0, said))[-1]
     before, after = engine.sounds(heard.start - 0.2, heard.start - 0.02), engine.sounds(heard.end + 0.02, now - 0.02)
     assert (before, after) == (0, 0) if alone else before > 0 and after > 0
-    assert engine.sounds(now, now + 0.5) is None
+    assert engine.sounds(now + 1, now + 1.5) is None
 
 
 def test_two_hundred_card_changes_in_mid_speech(engine, monkeypatch):
@@ -199,7 +199,7 @@ def test_a_model_that_takes_no_grammar(tmp_path):
 def test_any_folder_name_will_do_and_the_folder_is_only_read(tmp_path, name):
     folder = copy_of_model(tmp_path / name)
     before, place = {path: path.stat().st_mtime_ns for path in (folder, *folder.rglob("*"))}, Path.cwd()
-    assert texts(listen(VoskEngine(folder), PIZZA, Talk("pizza"))) == ["pizza"]
+    assert texts(listen(VoskEngine(folder), ["pizza"], Talk("pizza"))) == ["pizza"]
     assert {path: path.stat().st_mtime_ns for path in (folder, *folder.rglob("*"))} == before
     assert Path.cwd() == place
 

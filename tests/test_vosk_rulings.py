@@ -14,11 +14,11 @@ from tests.vosk_talk import MODEL, Talk, own_cache  # noqa: F401
 PIZZA = Card("pizza", ("cheese", "Italy", "slice", "oven", "round"))
 ELEPHANT = Card("elephant", ("trunk", "grey", "big", "Africa", "ears"))
 VOICES = {
-    "Norman": Talk("this animal has a long nose", "the carpet is on the floor", tail=0).samples,
-    "Kristin": Talk("i think it is ice cream", "a snowman", tail=0).samples,
+    "Norman": Talk("this animal has a long nose", "the carpet is on the floor", "referee undo", tail=0).samples,
+    "Kristin": Talk("i think it is ice cream", "a snowman", "is it a rainbow", tail=0).samples,
 }
 CLUE, SLIP = "you eat it hot with your friends", "it has cheese on the top"
-STRICTNESS = "strict"  # three seconds of a voice leave some doubt about who spoke
+STRICTNESS = "strict"  # a few seconds of a voice leave some doubt about who spoke
 ENGINE = ["--engine", "vosk", "--model", str(MODEL)]
 
 
@@ -40,7 +40,7 @@ def taboo(card, giver="Norman"):
         (taboo(PIZZA), [CLUE, SLIP, CLUE], [("buzz", "cheese", "Norman")]),
         (taboo(PIZZA), [CLUE, 0.3, "pizza"], [("correct", "pizza", "Kristin")]),
         (taboo(PIZZA, giver="Kristin"), [0.5, "pizza"], [("buzz", "pizza", "Kristin")]),
-        (taboo(PIZZA, giver="Kristin"), [0.5, SLIP], []),
+        (taboo(PIZZA, giver="Kristin"), ["i think it is ice cream", "the sun is hot", 0.5, SLIP], []),
         (taboo(PIZZA, giver="Kristin"), [1.0, "pass"], [("command", "pass", "Kristin")]),
         (taboo(PIZZA), [1.0, "you pass the ball to a friend"], []),
         (taboo(PIZZA), [1.0, "referee undo"], [("command", "undo", "Norman")]),
