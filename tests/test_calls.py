@@ -135,7 +135,7 @@ def test_who_may_say_what(situation, word, expected):
 )
 def test_a_steal_has_one_guess(pizza, other_talk, expected):
     caller, words = caller_in(STEAL), [said("pizza", "Cy", pizza), said("final answer", "Cy", 10, lasts=0.8)]
-    spans = [*other_talk, *((word.start, word.end) for word in words)]
+    spans = [*other_talk, (10, 10.8)]  # the answer is too soft to count by loudness
 
     def talk(start, end):
         return sum(max(0, min(end, last) - max(start, first)) for first, last in spans)
@@ -144,4 +144,5 @@ def test_a_steal_has_one_guess(pizza, other_talk, expected):
     for now in (tenth / 10 for tenth in range(200)):
         made += [caller.consider(word, now) for word in words if now - 0.15 < word.end <= now]
         made.append(caller.close_steal(talk, now))
-    assert [call.kind for call in made if call] == ["command", expected]
+    _, ruling = filter(None, made)
+    assert (ruling.kind, ruling.review) == (expected, expected == "wrong")  # the table may have heard it otherwise

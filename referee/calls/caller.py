@@ -100,15 +100,20 @@ class Caller:
             return None
         asked = self.history.began("answer") - 0.2
         cue = self._final_answer or ((asked, asked) if situation.phase == "answer" else None)
-        utterances = cue and steal.guesses(talk, cue, now, asked=not self._final_answer)
-        if not cue or utterances is None:
+        if not cue:
             return None
-        for answer in self._guesses.answers(situation.deal, situation.card, cue[0] - 8, now):
-            only = any(steal.is_only(answer.said.span, self._asides, span, talk) for span in utterances)
-            if only and answer.chance >= POINT:
+        answers = self._guesses.answers(situation.deal, situation.card, cue[0] - 8, now)
+        sure = [answer for answer in answers if answer.chance >= POINT]
+        talk = steal.with_words(talk, [answer.said.span for answer in sure])
+        utterances = steal.guesses(talk, cue, now, asked=not self._final_answer)
+        if utterances is None:
+            return None
+        for answer in sure:
+            if any(steal.is_only(answer.said.span, self._asides, span, talk) for span in utterances):
                 return self._made(_call("correct", answer, situation, now))
         start, end = utterances[0] if utterances else cue
-        return self._made(Call("wrong", start, end, now, situation.deal, why="a wrong word, a list or silence"))
+        why = "a wrong word, a list or silence"
+        return self._made(Call("wrong", start, end, now, situation.deal, why=why, review=bool(sure)))
 
     def _made(self, call: Call) -> Call | None:
         """One moment gets one call, however many phrases fit it and however often it is put to us."""

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from referee.calls.terms import REFEREE, Command, Said, Situation
 from referee.words import check_clue, check_guess
 
-_ADDRESSED: tuple[Command, ...] = ("correct", "foul", "undo", "pause", "resume", "score", "time")
+_TO_THE_REFEREE: tuple[Command, ...] = ("correct", "foul", "undo", "pause", "resume", "score", "time")
+ADDRESSED = {f"referee {command}": command for command in _TO_THE_REFEREE}
 PHRASES: dict[str, Command] = {
     "i'm ready": "ready",
     "i am ready": "ready",
@@ -13,14 +14,16 @@ PHRASES: dict[str, Command] = {
     "pass": "pass",
     "skip": "pass",
     "final answer": "final answer",
-    **{f"referee {command}": command for command in _ADDRESSED},
+    **ADDRESSED,
 }
 BY_ITSELF = frozenset({"go", "pass", "skip"})
 _SURE = 0.6
 
 
 def phrases(situation: Situation) -> Iterator[str]:
-    return (phrase for phrase, command in PHRASES.items() if command in situation.commands)
+    """A command to the referee that means nothing now is still listened for, or it would be taken for another."""
+    wanted = situation.commands.union(() if situation.commands.isdisjoint(_TO_THE_REFEREE) else _TO_THE_REFEREE)
+    return (phrase for phrase, command in PHRASES.items() if command in wanted)
 
 
 def command(said: Said, situation: Situation) -> Command | None:

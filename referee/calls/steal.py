@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from referee.calls.guesses import overlap
 from referee.calls.terms import Said
 
 LEAD_INS = ("is it", "is it a", "it's", "it's a", "it is a", "we think it's", "our answer is", "a", "the")
@@ -29,6 +30,11 @@ def _utterance(talk: Talk, origin: float, reach: float, limit: float) -> Span | 
         if talk(min(time, time + step), max(time, time + step)) > _STEP / 2:
             found += [time, time + step]
     return (min(found), max(found)) if found and max(found) - min(found) > 1.5 * _STEP else None
+
+
+def with_words(talk: Talk, words: Sequence[Span]) -> Talk:
+    """A word that the ear is sure of is talk, however softly it was said."""
+    return lambda start, end: max([talk(start, end), *(overlap((start, end), word) for word in words)])
 
 
 def guesses(talk: Talk, cue: Span, now: float, *, asked: bool) -> list[Span] | None:

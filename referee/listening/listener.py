@@ -1,5 +1,6 @@
 """Audio in, calls out: the ear, the voices and the caller, joined. A live game and a recording both come this way."""
 
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +9,11 @@ from referee.audio import Samples
 from referee.audio.tape import Tape
 from referee.calls import commands
 from referee.calls.caller import Caller
+from referee.calls.guesses import overlap
 from referee.calls.terms import SETTLE, Call, Said, Situation, Strictness
 from referee.cards import Card
 from referee.ear.engine import Engine, Heard
-from referee.listening.activity import STEP, Activity
+from referee.listening.activity import STEP, Activity, Span
 from referee.listening.voices import Voices
 from referee.words import check_clue, check_guess, spoken_forms
 
@@ -40,6 +42,7 @@ class Listener:
         self._changing_until = 0.0
         self._roles: tuple[str | None, tuple[str, ...]] = (None, ())
         self._open: list[_Open] = []
+        self._short: deque[Span] = deque(maxlen=12)  # the latest words that count only by themselves
 
     @property
     def strictness(self) -> Strictness:
@@ -112,6 +115,8 @@ class Listener:
             ]
             sureness = self._caller.sureness(heard.text, heard.start, heard.confidence)
             self._open.append(_Open(heard, sureness, self.now if heard.confidence >= _WORTH_A_VOICE else float("inf")))
+            if heard.text in commands.BY_ITSELF and heard.confidence >= _WORTH_A_VOICE:
+                self._short.append((heard.start, heard.end))
         self._voices.follow(self._activity.add(frame))
         calls = [self._put(one, hurry) for one in sorted(self._open, key=lambda one: -one.sureness)]
         if self._tape.length % (5 * STEP) == 0:
@@ -129,7 +134,7 @@ class Listener:
             one.due = self.now + _AGAIN * (1 + hurry)
         if settled:
             self._open.remove(one)
-        if not self._caller.cares(heard.text, heard.start, heard.end):
+        if not self._caller.cares(heard.text, heard.start, heard.end) or self._may_be_another(heard):
             return None
         voices = self._voices.who(heard.start, heard.end)
         likeliest = max(voices, key=voices.__getitem__)
@@ -143,17 +148,27 @@ class Listener:
             self._voices.learn(starter, heard.start, heard.end)
         return call
 
+    def _may_be_another(self, heard: Heard) -> bool:
+        """The commands to the referee all begin alike, so each waits for its rivals, and the likeliest wins."""
+        return heard.text in commands.ADDRESSED and (
+            self.now < heard.end + _PAUSE
+            or any(
+                one.heard.text in commands.ADDRESSED
+                and one.heard.confidence > heard.confidence
+                and abs(one.heard.start - heard.start) < _PAUSE
+                for one in self._open
+            )
+        )
+
     def _alone(self, heard: Heard, speaker: str) -> bool:
         """Other people may shout across a word, and it may be repeated: it is still said by itself."""
         if self.now < heard.end + _PAUSE:
             return False
-        repeats = [
-            one.heard for one in self._open if one.heard.text in commands.BY_ITSELF and one.heard.confidence > 0.5
-        ]
+        word = heard.start, heard.end
         for start, end in ((heard.start - _PAUSE, heard.start - 0.02), (heard.end + 0.02, heard.end + _PAUSE)):
             sounds = self._engine.sounds(start, end)
             quiet = self._activity.talk(start + 0.08, end - 0.08) < 0.1 if sounds is None else sounds == 0
-            repeated = any(other is not heard and other.start < end and start < other.end for other in repeats)
+            repeated = any(overlap(one, (start, end)) > 0 and overlap(one, word) < 0.1 for one in self._short)
             ours = self._caller.history.own_speech(start, end, slack=0.0)
             if not (quiet or repeated or ours or (start > 0 and self._voices.who(start, end).get(speaker, 0) < 0.01)):
                 return False
