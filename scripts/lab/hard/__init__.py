@@ -1,0 +1,1 @@
+"""Turns for the cases that the yardstick does not show."""
