@@ -88,7 +88,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--windows", type=int, default=6000)
+    parser.add_argument("--windows", type=int, default=5000)
     args = parser.parse_args()
     rows = np.array(list(examples(args.speech, args.work, args.windows)))
     np.save(args.work / "confidence-rows.npy", rows)

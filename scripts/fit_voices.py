@@ -114,7 +114,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--steps", type=int, default=4600)
+    parser.add_argument("--steps", type=int, default=4000)
     args = parser.parse_args()
     torch.manual_seed(0)
     whisper, world = Whisper(models.locate("whisper-base")), rooms.World(args.speech, "fit")
