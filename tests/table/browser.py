@@ -1,7 +1,9 @@
 """Chromium, with a context for each device, as if they shared nothing but the network."""
 
+import json
 import shutil
 from contextlib import contextmanager
+from itertools import takewhile
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -94,6 +96,19 @@ def fits(page):
         const parts = [...document.querySelectorAll(".card, .card li, .clock, .controls button, h1, .huge, .paper")];
         const inside = ({ left, right, top, bottom }) =>
             left >= 0 && right <= page.clientWidth && top + scrollY >= 0 && bottom + scrollY <= page.scrollHeight;
-        const whole = [...document.querySelectorAll(".card")].every((card) => card.scrollHeight <= card.clientHeight + 1);
-        return whole && page.scrollWidth <= page.clientWidth && parts.every((part) => inside(part.getBoundingClientRect()));
+        const spills = (card) => card.scrollHeight > card.clientHeight + 1;
+        if (page.scrollWidth > page.clientWidth || [...document.querySelectorAll(".card")].some(spills)) return false;
+        return parts.every((part) => inside(part.getBoundingClientRect()));
     }""")
+
+
+def before_the_review(page):
+    """Every message that the page was sent until the first turn was over."""
+    stage(page, "review")
+    sent = list(takewhile(lambda frame: '"stage": "review"' not in frame, page.received))
+    assert any(json.loads(frame).get("view", {}).get("game") for frame in sent)
+    return "".join(sent)
+
+
+def scores(page, *expected):
+    expect(page.locator(".top .score b, .screen > .scores b")).to_have_text([str(score) for score in expected])

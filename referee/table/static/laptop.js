@@ -1,6 +1,6 @@
 // The laptop: it sets the game up, holds the card, and alone can change anything.
 
-import { pressShortcut } from "./game/controls.js";
+import { dropFocus, pressShortcut } from "./game/controls.js";
 import { RollCall } from "./game/roll_call.js";
 import { Roster } from "./game/roster.js";
 import { Stage } from "./game/stage.js";
@@ -93,5 +93,6 @@ function Top({ view, open }) {
 }
 
 document.addEventListener("keydown", pressShortcut);
+document.addEventListener("click", dropFocus);
 document.addEventListener("dragover", (event) => event.preventDefault()); // or a dropped file would replace the game
 start("laptop", Laptop);

@@ -56,3 +56,9 @@ export function pressShortcut(event) {
   event.preventDefault();
   if (!event.repeat) button.click();
 }
+
+/** After a click, Enter and Space still mean what the buttons say, and do not press the clicked one again. */
+export function dropFocus(event) {
+  const button = event.target.closest("button");
+  if (event.detail > 0 && button && !button.closest("dialog")) button.blur();
+}

@@ -16,6 +16,13 @@ const DOORS = {
 export function start(kind, Page) {
   const root = document.getElementById("page");
   join(kind, () => render(link.view ? html`<${Page} view=${link.view} />` : html`<${Door} />`, root));
+  document.addEventListener("visibilitychange", stayAwake);
+  stayAwake();
+}
+
+/** A game by voice touches no key, so the screen would go dark. Browsers allow this on the laptop only. */
+function stayAwake() {
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
 }
 
 function Door() {
