@@ -6,6 +6,7 @@
 """Fit models/confidence.npz, on speakers that the ear has never heard: the chance that a spotted phrase was said."""
 
 import argparse
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,12 +20,13 @@ from referee import Card, check_guess, folders, models
 from referee.ear import confidence
 from referee.ear.network import Network
 from referee.ear.reading import Reader
-from referee.ear.sizes import FRAME, WINDOW
+from referee.ear.sizes import WINDOW
 from referee.ear.spotting import Spotter
-from referee.ear.whisper import LEAST_MERIT, RECENT
+from referee.ear.whisper import RECENT, ripe_spots
 from referee.words import commonness, pronounce, vocabulary
 
-POOL, POOLS, READ = 1500, 5, 7
+POOL, POOLS, READ = 1500, 8, 6
+COMMONEST = 5.8
 # What a table is like: the share of the telling words said that are on the card, and how many forms are listened for.
 ON_THE_CARD, LISTENED_FOR = 0.15, 60
 INSIDE_ANOTHER = 6  # a card word that is the start or end of a spoken one is rare, and must not count
@@ -34,25 +36,34 @@ def sound(word: str) -> str:
     return " ".join(pronounce(word)[0]) + " "
 
 
+def unsaid_words(clips: list[corpus.Clip], rng: rooms.Rng) -> list[str]:
+    """As rare as the words that are said, and some rarer still, or the blend would learn to trust a rare word."""
+    said = Counter(word[0] for clip in clips if not clip.source.startswith("speech") for word in clip.words)
+    words = [word for word in said if commonness(word) < COMMONEST]
+    odds = np.array([said[word] for word in words])
+    rare = [word for word in vocabulary(45000)[10000:] if word.isalpha() and len(word) > 3]
+    drawn = [*rng.choice(words, POOL * 3 // 4, False, odds / odds.sum()), *rng.choice(rare, POOL // 4, False)]
+    return [str(word) for word in drawn]
+
+
 def examples(speech: Path, work: Path, count: int) -> Iterator[list[float]]:
     """Rows of: whether it was said, how much the row weighs, and the evidence."""
     download, rng = models.locate("whisper-base"), np.random.default_rng(0)
     reader = Reader(network := Network(download), download)
-    windows = Windows([clip for clip in corpus.load(work) if clip.held_out], rooms.World(speech, "fit"))
-    words = [word for word in vocabulary(9000)[120:] if word.isalpha() and len(word) > 2]
-    pools = [Spotter(map(str, rng.choice(words, POOL, replace=False))) for _ in range(POOLS)]
-    since = round((WINDOW - RECENT) / FRAME)
+    clips = corpus.load(work)
+    windows = Windows([clip for clip in clips if clip.held_out], rooms.World(speech, "fit"))
+    pools = [Spotter(unsaid_words(clips, rng)) for _ in range(POOLS)]
     for number in range(count):
         samples, said = windows.draw(rng)
         phones, memory = network.encode(samples)
         telling = {
             text
             for text, start, end in said
-            if end > WINDOW - RECENT + 0.1 and start + 0.75 * (end - start) < WINDOW and commonness(text) < 5.8
+            if end > WINDOW - RECENT + 0.1 and start + 0.75 * (end - start) < WINDOW and commonness(text) < COMMONEST
         }
-        right = Spotter(telling).spots(phones, since, LEAST_MERIT)
+        right = ripe_spots(Spotter(telling), phones)
         near = [text for text, start, end in said if start < WINDOW and end > WINDOW - RECENT - 0.3]
-        wrong = pools[number % POOLS].spots(phones, since, LEAST_MERIT)
+        wrong = ripe_spots(pools[number % POOLS], phones)
         odds = np.exp([0.35 * spot.merit for spot in wrong])
         odds = np.minimum(1, READ * odds / (odds.sum() or 1))
         rows = [(spot, 1, ON_THE_CARD) for spot in right]

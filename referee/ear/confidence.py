@@ -20,13 +20,13 @@ def evidence(spot: Spot, reading: Reading, phones: Matrix) -> list[float]:
     sounded = float((1 - np.exp(within[:, BLANK])).sum())
     excess = max(1.0, count / 9)
     figures = [
-        (spot.cost / excess, 0, 22),
+        (spot.cost / excess, 0, 20),
         (spot.cost / count, 0, 4),
         (spot.closing, 0, 10),
         (spot.trailing, 0, 10),
         (count, 2, 9),
         (frames / count, 1, 9),
-        (len(phones) - spot.last, 0, 16),
+        (len(phones) - spot.last, 7, 20),
         (muddle / count, 0, 8),
         (sounded / count, 0, 3),
         (reading.first, -20, 0),

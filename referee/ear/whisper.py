@@ -21,7 +21,8 @@ HOP = 0.1  # seconds between looks
 HUSHED_HOP = 0.2  # while nobody speaks
 HURRIED_HOP = 0.4
 RECENT = 0.7  # a phrase that ended longer ago has had its chances
-LEAST_MERIT = -3.0
+_WAIT = 0.15  # seconds after its last phone
+_LEAST_MERIT = -4.0
 _MOST_READ = 5  # phrases in one look
 _LEAST_CHANCE = 0.01
 _CERTAIN = 0.995
@@ -80,7 +81,7 @@ class WhisperEngine:
         self._note_sounds(phones, origin)
         self._hop = HOP if self.sounds(now - 0.4, now) else HUSHED_HOP
         self._suspects = {phrase: one for phrase, one in self._suspects.items() if one.end > now - WINDOW}
-        spots = self._spotter.spots(phones, round((WINDOW - RECENT) / FRAME), LEAST_MERIT)
+        spots = ripe_spots(self._spotter, phones)
         due = [(spot, one) for spot in spots if (one := self._suspect(spot, origin)).rests_until <= now][:_MOST_READ]
         readings = self._reader.read(memory, [spot.phrase for spot, _ in due]) if due else []
         heard = []
@@ -108,8 +109,14 @@ class WhisperEngine:
         self.peaks = np.concatenate([kept, peaks[peaks >= middle]])
 
 
+def ripe_spots(spotter: Spotter, phones: Matrix) -> list[Spot]:
+    """The phrases worth a close look. A word is not judged until a little has followed it: "car" may be "carpet"."""
+    spots = spotter.spots(phones, round((WINDOW - RECENT) / FRAME), _LEAST_MERIT)
+    return [spot for spot in spots if (len(phones) - spot.last) * FRAME >= _WAIT]
+
+
 def _rest(chance: float, since_its_end: float) -> float:
     """The close look is the costly one, so it is repeated only while it may change a call."""
-    if chance > _CERTAIN or (chance < _LEAST_CHANCE and since_its_end > 0.15):
+    if chance > _CERTAIN or chance < _LEAST_CHANCE * (0.2 if since_its_end < 0.25 else 5):
         return WINDOW
     return 0.0 if chance > 0.1 and since_its_end < 0.25 else 0.15
