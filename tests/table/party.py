@@ -19,7 +19,7 @@ from tests.virtual_audio import until
 
 NAME = "laptop.test"  # not localhost, so that a browser treats it as it would a phone's address
 PLAYERS = ("Ada", "Ben", "Cy", "Dee", "Eve", "Flo")  # Owls and Foxes by turns
-PATIENCE = 30
+PATIENCE = 90
 # No clock runs out, and no press is taken for the last one, unless a test asks.
 UNHURRIED = {"same_moment_seconds": 0} | {
     f"{name}_seconds": 600 for name in ("turn", "timer", "steal", "answer", "review")

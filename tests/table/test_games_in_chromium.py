@@ -120,7 +120,7 @@ def test_relay(host, devices, tmp_path):
         button(laptop, "Go!").click()
         stage(laptop, "timer")
     party.end_the_clock()
-    button(opponent, "Answer now").tap()
+    button(opponent, "Answer").tap()
     stage(laptop, "answer")
     button(laptop, "Right").click()
     for page in (chosen, opponent, scoreboard):

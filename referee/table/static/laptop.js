@@ -61,11 +61,13 @@ function Laptop({ view }) {
     ${Screen === Setup && laptop.download && html`<${Downloading} download=${laptop.download} />`}
     <${Screen} view=${view} open=${open} />
     ${Screen !== Setup && html`<${Caption} caption=${view.caption} />`}
-    ${asked
-      ? html`<${Dialog} key=${dialog} title=${title} pending=${files.length > 0 || (dialog === "cards" && typed.trim() !== "")} onClose=${close}>
+    ${
+      asked
+        ? html`<${Dialog} key=${dialog} title=${title} pending=${files.length > 0 || (dialog === "cards" && typed.trim() !== "")} onClose=${close}>
           <${Body} ...${{ view, close, files, setFiles, typed, setTyped }} />
         <//>`
-      : html`<${Refusal} />`}
+        : html`<${Refusal} />`
+    }
   </div>`;
 }
 

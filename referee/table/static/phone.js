@@ -51,7 +51,8 @@ function Seats({ view: { teams, phone } }) {
     return html`<${Button} key=${player} kind="seat" icon=${taken && "phone"} disabled=${taken} onPress=${() => send("sit", { player })}>${player}<//>`;
   };
   const side = ({ name, players }, team) =>
-    players.length > 0 && html`<section class="team-${team}"><h2><${Mark} team=${team} /> ${name}</h2>${players.map(seat)}</section>`;
+    players.length > 0 &&
+    html`<section class="team-${team}"><h2><${Mark} team=${team} /> ${name}</h2>${players.map(seat)}</section>`;
   return html`<header class="top"><${Logo} /></header>
     <main class="choosing">
       <h1>Who are you?</h1>
@@ -96,7 +97,13 @@ function InPlay({ view }) {
   const mine = game.turn.performer === phone.player;
   const verbs = callsOf(game).filter((verb) => !(mine && verb === "foul"));
   const alone = verbs.length === 1 && ["buzz", "foul"].includes(verbs[0]);
-  const advice = phone.waiting ? "You join in when this turn ends" : mine ? (game.stage === "timer" ? "You're on!" : "You're next!") : ROLES[game.role];
+  const advice = phone.waiting
+    ? "You join in when this turn ends"
+    : mine
+      ? game.stage === "timer"
+        ? "You're on!"
+        : "You're next!"
+      : ROLES[game.role];
   return html`<main class="in-play ${held ? "holding" : ""}">
       <div class="now">
         ${isTimed(game) ? html`<${Clock} game=${game} />` : !held && html`<${Icon} name="hidden" />`}

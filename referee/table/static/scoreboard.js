@@ -12,7 +12,8 @@ import { Button, Icon, Logo, Mark, html } from "./shared/ui.js";
 function Scoreboard({ view }) {
   const { game } = view;
   const Screen = { game: Stage, roll_call: RollCall, lobby: Gathering }[view.screen];
-  const fill = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+  const fill = () =>
+    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
   return html`<div class="screen" data-stage=${game?.stage ?? view.screen}>
     ${game && html`<${Tide} game=${game} /><${Flash} game=${game} />`}
     <header class="top">
@@ -29,7 +30,8 @@ function Scoreboard({ view }) {
 }
 
 function Gathering({ view: { teams, join } }) {
-  const player = (name) => html`<li key=${name}>${name}${join?.seated.includes(name) && html`<${Icon} name="phone" />`}</li>`;
+  const player = (name) =>
+    html`<li key=${name}>${name}${join?.seated.includes(name) && html`<${Icon} name="phone" />`}</li>`;
   const side = ({ name, players }, team) =>
     html`<section class="team-${team}"><h2><${Mark} team=${team} /> ${name}</h2><ul>${players.map(player)}</ul></section>`;
   return html`<main class="gathering">

@@ -13,7 +13,8 @@ export function Chart({ game }) {
   const rule = (points) =>
     html`<path class="rule" d="M${LEFT} ${y(points)}H${WIDTH - RIGHT}" /><text x=${LEFT - 12} y=${y(points) + 4} text-anchor="end">${points}</text>`;
   const label = ({ turn }) =>
-    turn % Math.ceil(game.sheet.length / 20) === 0 && html`<text x=${x(turn)} y=${HEIGHT - 4} text-anchor="middle">${turn}</text>`;
+    turn % Math.ceil(game.sheet.length / 20) === 0 &&
+    html`<text x=${x(turn)} y=${HEIGHT - 4} text-anchor="middle">${turn}</text>`;
   const marker = (team, across, down) =>
     team ? html`<path d="M${across} ${down - 7}l7 7-7 7-7-7z" />` : html`<circle cx=${across} cy=${down} r="7" />`;
   const line = (_, team) =>

@@ -6,7 +6,7 @@ import { Button, html } from "../shared/ui.js";
 const VERBS = {
   ready: ["I'm ready", "play", "Enter", "yellow"],
   go: ["Go!", "play", "Enter", "yellow"],
-  answer: ["Answer now", "talk", "Enter", "yellow"],
+  answer: ["Answer", "talk", "Enter", "yellow"],
   next: ["Go on", "next", "Enter", "yellow"],
   resume: ["Resume", "play", "Space", "yellow"],
   rematch: ["Rematch", "again", "N", "yellow"],
@@ -16,12 +16,12 @@ const VERBS = {
   foul: ["Foul", "buzz", "B", "red"],
   wrong: ["Wrong", "buzz", "B", "red"],
   pass: ["Pass", "pass", "P", "cream"],
-  swap: ["Swap card", "swapped", "P", "cream"],
+  swap: ["Swap", "swapped", "P", "cream"],
   undo: ["Undo", "undo", "U", ""],
   pause: ["Pause", "pause", "Space", ""],
   hold: ["Review", "back", "R", ""],
 };
-const CALLS = ["go", "answer", "correct", "stolen", "buzz", "foul", "wrong", "pass", "swap"];
+const CALLS = ["correct", "stolen", "buzz", "foul", "wrong", "go", "answer", "pass", "swap"]; // "correct" never moves
 
 /** None before Relay's first look at the card, or an eager "Go" would show it before anyone had looked away. */
 export const callsOf = (game) =>
@@ -49,8 +49,17 @@ export function Controls({ game }) {
 /** A key presses the button that shows it, so the two can never disagree. */
 export function pressShortcut(event) {
   const name = event.key === " " ? "Space" : event.key?.length === 1 ? event.key.toUpperCase() : event.key;
-  const own = ["Enter", "Space"].includes(name) ? "input, textarea, select, button, a, summary" : "input, textarea, select";
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(own) || document.querySelector("dialog[open]")) return;
+  const own = ["Enter", "Space"].includes(name)
+    ? "input, textarea, select, button, a, summary"
+    : "input, textarea, select";
+  if (
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    event.target.closest(own) ||
+    document.querySelector("dialog[open]")
+  )
+    return;
   const button = [...document.querySelectorAll("[data-shortcut]")].find((each) => each.dataset.shortcut === name);
   if (!button) return;
   event.preventDefault();

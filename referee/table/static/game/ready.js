@@ -15,10 +15,12 @@ export function Ready({ view }) {
     <h1><small>${lead}</small> <span class="name" key=${player}><${Fit} text=${player} letters=${12} /></span></h1>
     ${laptop && html`<p class="lead"><${Icon} name="hidden" /> ${warning(game, laptop)}</p>`}
     ${!laptop && html`<p class="lead">${game.game === "taboo" ? `${game.teams[team].name}, get ready to guess!` : `${game.turn.performers[0]} performs first.`}</p>`}
-    ${laptop &&
-    html`<${Control} game=${game} verb="ready" kind="yellow huge" />
+    ${
+      laptop &&
+      html`<${Control} game=${game} verb="ready" kind="yellow huge" />
       ${view.listening && html`<p class="hint">or just say “I'm ready”, ${player}</p>`}
-      <div class="row"><${Choice} game=${game} /><${Control} game=${game} verb="hold" kind="small">Last review<//></div>`}
+      <div class="row"><${Choice} game=${game} /><${Control} game=${game} verb="hold" kind="small">Last review<//></div>`
+    }
   </main>`;
 }
 
@@ -26,7 +28,8 @@ function warning(game, laptop) {
   const { player, team } = game.turn;
   const readers = [...new Set(game.turn.performers ?? [player])];
   const without = readers.filter((name) => !laptop.seats.some((seat) => seat.player === name));
-  if (!laptop.card_on_laptop) return `The card shows on phones only${without.length ? `, and there is none for ${without.join(" or ")}` : ""}.`;
+  if (!laptop.card_on_laptop)
+    return `The card shows on phones only${without.length ? `, and there is none for ${without.join(" or ")}` : ""}.`;
   if (game.game === "taboo") return `Other ${game.teams[team].name}: don't look!`;
   return `Turn the screen away from ${player}${game.teams.length > 1 ? ` and ${game.teams[1 - team].name}` : ""}.`;
 }
@@ -38,7 +41,8 @@ export function Choice({ game }) {
     act("choose", { player });
     document.activeElement.blur(); // so that Enter means "ready" again
   };
-  const chip = (player) => html`<${Chip} key=${player} on=${player === game.turn.player} onPress=${() => choose(player)}>${player}<//>`;
+  const chip = (player) =>
+    html`<${Chip} key=${player} on=${player === game.turn.player} onPress=${() => choose(player)}>${player}<//>`;
   return html`<div class="row" role="group" aria-label="Whose turn">
     <span class="hint">Someone else?</span>${players.filter((player) => !resting.includes(player)).map(chip)}
   </div>`;

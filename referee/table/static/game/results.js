@@ -14,8 +14,14 @@ const CONFETTI = Array.from({ length: 28 }, (_, at) => ({
 
 export function Verdict({ game }) {
   const { winner, rating } = game.result;
-  const [lead, name] = rating ? ["Your rating", rating] : winner === null ? ["Game over", "It's a draw"] : ["The winner", game.teams[winner].name];
-  const score = rating ? count(game.teams[0].score, "point") : game.teams.map((team) => `${team.name} ${team.score}`).join(" – ");
+  const [lead, name] = rating
+    ? ["Your rating", rating]
+    : winner === null
+      ? ["Game over", "It's a draw"]
+      : ["The winner", game.teams[winner].name];
+  const score = rating
+    ? count(game.teams[0].score, "point")
+    : game.teams.map((team) => `${team.name} ${team.score}`).join(" – ");
   return html`<div class="verdict team-${winner ?? "none"}">
     <div class="confetti" aria-hidden="true">${CONFETTI.map((style) => html`<i style=${style} />`)}</div>
     <${Icon} name="trophy" />
@@ -31,14 +37,16 @@ export function Results({ view: { game, laptop } }) {
         ${game.sheet.length > 0 && html`<${Chart} game=${game} />`}<${Turns} game=${game} />
       </section>
     </main>
-    ${laptop &&
-    html`<nav class="controls" aria-label="What next">
+    ${
+      laptop &&
+      html`<nav class="controls" aria-label="What next">
       <${Control} game=${game} verb="rematch" />
       <${Button} kind="cream" icon="cards" onPress=${() => send("leave_game")}>New game<//>
       <${Control} game=${game} verb="hold" kind="lesser" />
       <${Button} kind="lesser" icon="print" onPress=${() => print()}>Print<//>
       <${Button} kind="lesser" icon="save" onPress=${() => save().catch((error) => refuse(error.message))}>Save CSV<//>
-    </nav>`}`;
+    </nav>`
+    }`;
 }
 
 function Turns({ game }) {

@@ -24,26 +24,34 @@ export function Review({ view }) {
         ${cards.map((play) => html`<${Play} key=${play.deal} view=${view} play=${play} />`)}
       </ol>
     </main>
-    ${laptop &&
-    html`<nav class="controls" aria-label="Review">
+    ${
+      laptop &&
+      html`<nav class="controls" aria-label="Review">
       ${game.clock ? html`<${Countdown} clock=${game.clock}>Moving on in<//>` : html`<p class="countdown"><span>Take your time</span></p>`}
       <${Control} game=${game} verb="undo" kind="lesser" />
       ${game.clock && html`<${Button} kind="cream lesser" icon="pause" shortcut="R" onPress=${hold}>Wait!<//>`}
       <${Control} game=${game} verb="next" />
-    </nav>`}`;
+    </nav>`
+    }`;
 }
 
 function Play({ view, play }) {
   const { game, laptop } = view;
   const { card, outcome, moment } = play;
   const replay = (of, what) =>
-    laptop && view.ear === "on" && html`<${Button} kind="small round" icon="sound" label="Replay ${what}" onPress=${() => send("replay", { moment: of })} />`;
+    laptop &&
+    view.ear === "on" &&
+    html`<${Button} kind="small round" icon="sound" label="Replay ${what}" onPress=${() => send("replay", { moment: of })} />`;
   const doubt = ({ nearly, moment: of }) =>
     html`<p class="doubt">
       <${Icon} name="doubt" /><span>${DOUBTS[nearly]} ${grounds(of)}${of.speaker && ` from ${of.speaker}`}</span>${replay(of, `the doubt on ${card.answer}`)}
     </p>`;
   const plain = moment?.heard.toLowerCase() === card.answer.toLowerCase() && outcome === "correct";
-  const why = [OUTCOMES[outcome], gain(game, play.points), play.amended ? "changed" : moment && !plain && grounds(moment)];
+  const why = [
+    OUTCOMES[outcome],
+    gain(game, play.points),
+    play.amended ? "changed" : moment && !plain && grounds(moment),
+  ];
   return html`<li class="play ${outcome}">
     <div class="play-card">
       <i class="badge"><${Icon} name=${outcome} /></i>

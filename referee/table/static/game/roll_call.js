@@ -16,10 +16,12 @@ export function RollCall({ view }) {
       <progress value=${progress} aria-label="Heard so far" />
     </blockquote>
     <ol class="row" aria-label="Players">${players.map(name)}</ol>
-    ${view.laptop &&
-    html`<div class="row">
+    ${
+      view.laptop &&
+      html`<div class="row">
       <${Button} shortcut="Enter" onPress=${() => act("skip_player")}>Skip ${player}<//>
       <${Button} kind="cream" icon="pass" shortcut="S" onPress=${() => act("skip_roll_call")}>Skip the roll call<//>
-    </div>`}
+    </div>`
+    }
   </main>`;
 }

@@ -45,10 +45,12 @@ function Heard({ view }) {
       <span><b>${ruling.answer}</b><small>${OUTCOMES[ruling.outcome]} ${grounds(ruling)}</small></span>
     </li>`;
   return html`<ol class="rulings" aria-label="This turn">${game.rulings.slice(-LATEST).map(ruled)}</ol>
-    ${heard &&
-    html`<p class="heard" key=${heard.at}>
+    ${
+      heard &&
+      html`<p class="heard" key=${heard.at}>
       <small>${heard.kind === "doubt" ? "Not sure of" : "Heard"}${heard.speaker && ` ${heard.speaker}`}</small>“${heard.text}”
-    </p>`}`;
+    </p>`
+    }`;
 }
 
 /** For everyone's eyes: a clock as large as the screen allows. */
@@ -83,9 +85,11 @@ function Paused({ view }) {
     <h1><${Icon} name="pause" />Paused</h1>
     <p class="lead">${game.paused_why || "The clock has stopped, and the card is hidden."}</p>
     ${!betweenTurns(game) && html`<p><${Mark} team=${game.turn.team} /> ${game.prompt}</p>`}
-    ${view.laptop &&
-    html`<div class="row">
+    ${
+      view.laptop &&
+      html`<div class="row">
       <${Control} game=${game} verb="resume" kind="yellow huge" /><${Control} game=${game} verb="undo" />
-    </div>`}
+    </div>`
+    }
   </main>`;
 }

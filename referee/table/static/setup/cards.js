@@ -25,7 +25,10 @@ export function Cards({ view, files, setFiles, typed: text, setTyped: setText })
     </span>`;
   const level = ([difficulty, on]) =>
     html`<${Chip} on=${on} onPress=${(wanted) => send("difficulty", { difficulty, on: wanted })}>${difficulty[0].toUpperCase() + difficulty.slice(1)}<//>`;
-  const read = () => setFiles([Object.assign(new File([text], `${name.replace(/[/\\]/g, " ").trim() || "Our cards"}.txt`), { typed: true })]);
+  const read = () =>
+    setFiles([
+      Object.assign(new File([text], `${name.replace(/[/\\]/g, " ").trim() || "Our cards"}.txt`), { typed: true }),
+    ]);
   return html`<div class="columns">
       <section><h3>Decks</h3><div class="row" role="group" aria-label="Decks">${lobby.decks.map(deck)}</div></section>
       <section><h3>Difficulty</h3><div class="row" role="group" aria-label="Difficulty">${Object.entries(lobby.difficulties).map(level)}</div></section>

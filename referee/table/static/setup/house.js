@@ -15,8 +15,12 @@ function Rule({ rule: { name, about, value, least, most } }) {
   if (typeof value === "boolean") return html`<${Switch} on=${value} onChange=${change}>${about}<//>`;
   const several = Array.isArray(value);
   const commit = (text) => {
-    const numbers = text.split(/[\s,]+/).filter(Boolean).map(Number);
-    if (!numbers.length || !numbers.every((number) => number >= least && number <= most)) refuse(`${about}: from ${least} to ${most}.`);
+    const numbers = text
+      .split(/[\s,]+/)
+      .filter(Boolean)
+      .map(Number);
+    if (!numbers.length || !numbers.every((number) => number >= least && number <= most))
+      refuse(`${about}: from ${least} to ${most}.`);
     else change(several ? numbers : numbers[0]);
   };
   const limits = several ? {} : { type: "number", min: least, max: most };

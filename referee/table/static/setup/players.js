@@ -24,15 +24,18 @@ export function Players({ lobby, typed, setTyped, start }) {
       <${Button} kind="small" icon="shuffle" disabled=${total < 2} onPress=${() => send("shuffle")}>Shuffle<//>
     </header>
     <div class="entry">
-      <input ref=${input} aria-label="Names" placeholder="Type a name, then Enter" autocomplete="off" maxlength="1300"
+      <input ref=${input} aria-label="Names" placeholder="A name, then Enter" autocomplete="off" maxlength="1300"
         value=${typed} onInput=${(event) => setTyped(event.target.value)} onKeyDown=${enter} />
       <${Button} kind="cream" icon="plus" onPress=${add}>Add<//>
     </div>
     <div class="teams">${lobby.teams.map((team, at) => html`<${Side} team=${team} at=${at} alone=${lobby.teams.length === 1} />`)}</div>
     <p class="wanted" role="status">
       ${lobby.problem}
-      ${lobby.game === "taboo" && [2, 3].includes(total) &&
-      html`<${Button} kind="small" onPress=${() => send("game", { game: "relay" })}>Or play Relay together<//>`}
+      ${
+        lobby.game === "taboo" &&
+        [2, 3].includes(total) &&
+        html`<${Button} kind="small" onPress=${() => send("game", { game: "relay" })}>Or play Relay together<//>`
+      }
     </p>
   </section>`;
 }
@@ -44,7 +47,10 @@ function Side({ team, at, alone }) {
       ${!alone && html`<${Button} kind="bare" icon="swapped" label="Move ${name} to the other team" onPress=${() => send("move", { player: name })} />`}
       <${Button} kind="bare" icon="close" label="Remove ${name}" onPress=${() => send("remove", { player: name })} />
     </li>`;
-  const empty = Array.from({ length: Math.max(0, 2 - team.players.length) }, () => html`<li class="empty" aria-hidden="true" />`);
+  const empty = Array.from(
+    { length: Math.max(0, 2 - team.players.length) },
+    () => html`<li class="empty" aria-hidden="true" />`,
+  );
   return html`<div class="side team-${at} ${alone ? "alone" : ""}">
     <label>
       <${Mark} team=${at} />

@@ -17,15 +17,17 @@ export function Seats({ game, rivals }) {
     <path class="light" d="M122 72L272 2q8-3 8 6v174q0 9-8 6L122 118z" />
     <rect class="sofa" x="4" y="12" width="84" height="166" rx="16" />
     <path class="keys" d="M120 76h26v38h-26z" /><path class="lid" d="M118 70v50" />
-    ${taboo
-      ? html`<${Person} x="46" y="46" team="0" says="?" /><${Person} x="46" y="106" team="0" says="?" />
+    ${
+      taboo
+        ? html`<${Person} x="46" y="46" team="0" says="?" /><${Person} x="46" y="106" team="0" says="?" />
           <text x="46" y="158">Guessers</text>
           <${Person} x="180" y="80" team="0" /><text x="180" y="122">Giver</text>
           <${Person} x="245" y="50" team="1" /><${Person} x="245" y="108" team="1" /><text x="245" y="151">Rivals</text>`
-      : html`<${Person} x="46" y=${rivals ? 38 : 74} team="0" says="?" />
+        : html`<${Person} x="46" y=${rivals ? 38 : 74} team="0" says="?" />
           <text x="46" y=${rivals ? 79 : 118}>Chosen</text><text x="46" y=${rivals ? 94 : 133}>One</text>
           ${rivals && html`<${Person} x="46" y="122" team="1" says="?" /><text x="46" y="165">Rivals</text>`}
           <${Person} x="186" y="80" team="0" /><${Person} x="245" y="46" team="0" /><${Person} x="245" y="100" team="0" />
-          <text x="230" y="144">Performers</text>`}
+          <text x="230" y="144">Performers</text>`
+    }
   </svg>`;
 }

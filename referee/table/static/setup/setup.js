@@ -39,7 +39,9 @@ export function Setup({ view, open }) {
 
 function cardsSummary({ decks, difficulties }) {
   const levels = Object.keys(difficulties).filter((level) => difficulties[level]);
-  return [...decks.filter((deck) => deck.on).map((deck) => deck.title), ...(levels.length < 3 ? levels : [])].join(", ");
+  return [...decks.filter((deck) => deck.on).map((deck) => deck.title), ...(levels.length < 3 ? levels : [])].join(
+    ", ",
+  );
 }
 
 const Unfinished = ({ saved }) =>

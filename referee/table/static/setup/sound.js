@@ -11,8 +11,10 @@ const STRICTNESS = {
   strict: "Catches more slips, and is wrong more often.",
 };
 
-export const cannotHear = (view) => view.ear === "off" || view.ear === "failed" || (!view.listening && BROKEN.includes(view.microphone));
-export const soundSummary = (view) => (view.ear === "off" ? "Keys only" : cannotHear(view) ? "Can't hear" : "Warming up");
+export const cannotHear = (view) =>
+  view.ear === "off" || view.ear === "failed" || (!view.listening && BROKEN.includes(view.microphone));
+export const soundSummary = (view) =>
+  view.ear === "off" ? "Keys only" : cannotHear(view) ? "Can't hear" : "Warming up";
 
 export function Meter() {
   useTicks();
@@ -25,7 +27,10 @@ export function Meter() {
 export function Sound({ view }) {
   const { laptop } = view;
   const [devices, setDevices] = useState({ microphone: [], loudspeaker: [] });
-  const look = () => ask("devices").then((reply) => reply.json()).then(setDevices, (error) => refuse(error.message));
+  const look = () =>
+    ask("devices")
+      .then((reply) => reply.json())
+      .then(setDevices, (error) => refuse(error.message));
   useEffect(() => void look(), [view.microphone, view.loudspeaker]);
   const chooser = (device, label) =>
     html`<select aria-label=${label} value=${laptop[device] ?? ""} onChange=${(event) => send(device, { name: event.target.value || null })}>
@@ -38,9 +43,11 @@ export function Sound({ view }) {
     <div class="columns">
       <section>
         <h3>Microphone</h3>
-        ${view.ear === "off"
-          ? html`<p>The referee was started with <code>--keys</code>, so it is not listening.</p>`
-          : html`${chooser("microphone", "Microphone")}<p class="row large"><${Meter} /><span class="hint">Say something!</span></p>`}
+        ${
+          view.ear === "off"
+            ? html`<p>The referee was started with <code>--keys</code>, so it is not listening.</p>`
+            : html`${chooser("microphone", "Microphone")}<p class="row large"><${Meter} /><span class="hint">Say something!</span></p>`
+        }
       </section>
       <section>
         <h3>Loudspeaker</h3>
@@ -48,8 +55,9 @@ export function Sound({ view }) {
         <p><${Button} icon="sound" onPress=${() => send("try_loudspeaker")}>Try it<//></p>
       </section>
     </div>
-    ${view.ear !== "off" &&
-    html`<div class="columns">
+    ${
+      view.ear !== "off" &&
+      html`<div class="columns">
       <section>
         <h3>How strict?</h3>
         <div class="row" role="group" aria-label="Strictness">${Object.keys(STRICTNESS).map(strictness)}</div>
@@ -60,7 +68,8 @@ export function Sound({ view }) {
         <${Switch} on=${laptop.roll_call} onChange=${(on) => send("roll_call", { on })}>Roll call before a game<//>
         <p class="hint">Each player reads one line, so that the referee can tell the giver from the guessers.</p>
       </section>
-    </div>`}`;
+    </div>`
+    }`;
 }
 
 /** Faults and their remedies. Before a game, being unable to hear comes with what can be done instead. */

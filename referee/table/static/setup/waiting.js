@@ -23,11 +23,13 @@ export function Waiting({ view }) {
     <h1>${download ? "Fetching its ears" : "Warming up"}</h1>
     <p class="lead">${download ? "This happens once. After it, the referee needs no internet." : "The referee is getting ready to listen."}</p>
     ${download && html`<${Progress} download=${download} />`}
-    ${view.ear === "loading" &&
-    html`<p class="hint">The game starts by itself.</p>
+    ${
+      view.ear === "loading" &&
+      html`<p class="hint">The game starts by itself.</p>
       <div class="row">
         <${Button} icon="back" onPress=${() => send("cancel_start")}>Back<//>
         <${Button} kind="cream" icon="play" onPress=${() => send("start_by_keys")}>Play by keys meanwhile<//>
-      </div>`}
+      </div>`
+    }
   </main>`;
 }

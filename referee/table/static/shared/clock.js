@@ -11,7 +11,11 @@ function useClock(clock, ticking = CALM.matches) {
   if (!clock || beat.left === null) return { seconds: 0, share: 0, urgent: false };
   const left = Math.max(0, beat.left - (clock.running ? (performance.now() - beat.at) / 1000 : 0));
   const seconds = Math.ceil(left);
-  return { seconds, share: Math.min(1, (ticking ? seconds : left) / clock.total), urgent: left <= Math.min(10, clock.total / 3) };
+  return {
+    seconds,
+    share: Math.min(1, (ticking ? seconds : left) / clock.total),
+    urgent: left <= Math.min(10, clock.total / 3),
+  };
 }
 
 export const isTimed = (game) => ["turn", "timer", "settle", "steal", "answer"].includes(game.stage);

@@ -21,14 +21,17 @@ export function Flash({ game }) {
     return () => clearTimeout(timer);
   }, [flash]);
   return html`<div role="alert">
-    ${flash &&
-    html`<div key=${flash.key} class="flash ${flash.outcome}">
+    ${
+      flash &&
+      html`<div key=${flash.key} class="flash ${flash.outcome}">
       <div>
         <strong><${Icon} name=${flash.outcome} />${flash.shout}</strong>
         ${flash.said && html`<p class="flash-said">${flash.said}</p>`}
         ${flash.gain && html`<p>${flash.gain}</p>`}
+        ${flash.said && game.actions.includes("undo") && html`<p class="flash-undo">Unfair? Undo <kbd>U</kbd></p>`}
       </div>
-    </div>`}
+    </div>`
+    }
   </div>`;
 }
 
@@ -42,7 +45,13 @@ function news(before, game) {
   const ruling = game.rulings.find(({ deal, outcome }) => outcome in SHOUTS && !known.includes(deal));
   if (!ruling) return null;
   const { outcome } = ruling;
-  return { key, outcome, shout: SHOUTS[outcome], said: outcome === "buzz" && grounds(ruling), gain: gain(game, ruling.points) };
+  return {
+    key,
+    outcome,
+    shout: SHOUTS[outcome],
+    said: outcome === "buzz" && grounds(ruling),
+    gain: gain(game, ruling.points),
+  };
 }
 
 /** What was said and which word it broke, or who pressed. */

@@ -6,7 +6,10 @@ import { Button, Whistle, html } from "./ui.js";
 
 const DOORS = {
   connecting: ["One moment", ""],
-  lost: ["Finding the referee", "It must be running, and on this network. The game is saved, and this page comes back by itself."],
+  lost: [
+    "Finding the referee",
+    "It must be running, and on this network. The game is saved, and this page comes back by itself.",
+  ],
   locked: ["This page needs its key", "Open the link that the referee printed in its terminal window."],
   closed: ["That's all", "The referee has closed this screen. Thanks for playing!"],
   wait: ["Too many tries", "This page will try again in a moment."],
@@ -35,12 +38,14 @@ function Door() {
     <${Whistle} />
     <h1>${title}</h1>
     <p>${text}</p>
-    ${link.status === "code" &&
-    html`<form onSubmit=${submit}>
+    ${
+      link.status === "code" &&
+      html`<form onSubmit=${submit}>
       <input name="code" aria-label="Code" placeholder="ABCD-EFGH-JKMN" autocomplete="off" autocapitalize="characters" required />
       <${Button} kind="yellow" type="submit" icon="next">Join<//>
       ${recall("secret") && html`<p role="alert">That code is not this game's.</p>`}
-    </form>`}
+    </form>`
+    }
   </main>`;
 }
 

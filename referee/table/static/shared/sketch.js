@@ -38,10 +38,12 @@ export function Sketch({ drawing }) {
       <canvas ref=${canvas} width=${WIDTH * SHARP} height=${HEIGHT * SHARP} role="img" aria-label="The sketch sheet" />
       ${drawing && !inked && html`<p><${Icon} name="sketch" /> Draw here, or on paper</p>`}
     </div>
-    ${drawing &&
-    html`<div class="inks">
+    ${
+      drawing &&
+      html`<div class="inks">
       ${Object.entries(INKS).map(pot)}<${Button} kind="small" shortcut="W" onPress=${() => send("wipe")}>Wipe<//>
-    </div>`}
+    </div>`
+    }
   </div>`;
 }
 
@@ -59,7 +61,12 @@ function follow(canvas) {
 
 function stroke(canvas, { ink: colour, points }) {
   const paper = canvas.getContext("2d");
-  Object.assign(paper, { strokeStyle: Object.values(INKS)[colour], lineWidth: 10 * SHARP, lineCap: "round", lineJoin: "round" });
+  Object.assign(paper, {
+    strokeStyle: Object.values(INKS)[colour],
+    lineWidth: 10 * SHARP,
+    lineCap: "round",
+    lineJoin: "round",
+  });
   paper.beginPath();
   paper.moveTo(points[0] * SHARP - 0.1, points[1] * SHARP); // so that a tap is a dot
   for (let at = 0; at < points.length; at += 2) paper.lineTo(points[at] * SHARP, points[at + 1] * SHARP);
@@ -72,7 +79,10 @@ function pen(canvas, colour) {
   const place = (event) => {
     const box = canvas.getBoundingClientRect();
     const within = (share, most) => Math.round(Math.min(1, Math.max(0, share)) * most);
-    return [within((event.clientX - box.left) / box.width, WIDTH), within((event.clientY - box.top) / box.height, HEIGHT)];
+    return [
+      within((event.clientX - box.left) / box.width, WIDTH),
+      within((event.clientY - box.top) / box.height, HEIGHT),
+    ];
   };
   const flush = () => {
     send("draw", { line: { ink: colour, points } });

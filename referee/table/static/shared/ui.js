@@ -13,7 +13,8 @@ export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${
 export const classes = (...names) => names.filter(Boolean).join(" ");
 export const betweenTurns = (game) => ["ready", "review", "over"].includes(game.stage);
 
-export const Icon = ({ name }) => html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
+export const Icon = ({ name }) =>
+  html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
 export const Whistle = () => html`<img class="whistle" src="/static/whistle.svg" alt="" />`;
 export const Logo = () => html`<div class="logo"><${Whistle} /><span>Referee</span></div>`;
 
