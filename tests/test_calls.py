@@ -75,6 +75,11 @@ def test_a_card_gets_one_ruling_until_it_comes_back():
     assert put(caller, said("pizza", "Ben", at=8)) == ("correct", "pizza")
 
 
+def test_a_very_short_word_is_called_once():
+    caller, go = caller_in(RELAY), said("go", "Ada", lasts=0.12, alone=True)
+    assert [put(caller, go), put(caller, go)] == [("command", "go"), None]
+
+
 def test_a_word_belongs_to_the_card_in_play_when_it_began():
     caller = caller_in(TABOO)
     caller.expect(replace(TABOO, card=ELEPHANT, deal=1), 5.2)

@@ -118,8 +118,10 @@ class Caller:
     def _made(self, call: Call) -> Call | None:
         """One moment gets one call, however many phrases fit it and however often it is put to us."""
         rivals = (made for made in self._calls if made.kind != "doubt" or call.kind == "doubt")
-        if call.kind != "wrong" and any(overlap((m.start, m.end), (call.start, call.end)) > 0.15 for m in rivals):
-            return None
+        for made in rivals if call.kind != "wrong" else ():
+            least = min(0.15, (made.end - made.start) / 2, (call.end - call.start) / 2)
+            if overlap((made.start, made.end), (call.start, call.end)) > least:
+                return None
         self._calls.append(call)
         if call.kind in ("correct", "buzz", "wrong"):
             self._ruled.append(call.deal)
