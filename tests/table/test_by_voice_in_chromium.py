@@ -11,10 +11,11 @@ from referee.rules.setup import split
 from referee.store.settings import Settings
 from tests.table.browser import before_the_review, flashes, scores, stage
 from tests.table.party import Party, settings
-from tests.talk import ANSWER, CARDS, PLAYERS, SLIP, clip
+from tests.talk import ANSWER, CARDS, CLUE, PLAYERS, SLIP, clip
 from tests.virtual_audio import until
 
 TRIES = 6
+BREATH = 0.5  # seconds between one player and the next
 PATIENCE = 3.0  # seconds, after which a player says it again
 
 
@@ -35,11 +36,18 @@ def insist(room, session, player, line):
         assert attempt < TRIES, f"{player} was not heard: {line}"
 
 
+def knowing_the_players():
+    """As after a roll call, which would take another half minute in real time."""
+    listener = open_listener()
+    assert all(listener.enrol(player, clip(player, "roll call")) for player in PLAYERS)
+    return listener
+
+
 def test_taboo_by_voice(room, devices, tmp_path, monkeypatch):
     monkeypatch.setattr("referee.game.host.ASLEEP", 600)
     (deck := tmp_path / "deck.json").write_text(json.dumps([vars(card) for card in CARDS.values()]))
     chosen = Settings("taboo", split("taboo", PLAYERS), (str(deck),), house=settings(same_moment_seconds=1).house)
-    with Party(chosen, open_listener, start=True, roll_call=False) as party:
+    with Party(chosen, knowing_the_players, start=True, roll_call=False) as party:
         laptop, scoreboard, guesser = devices.laptop(party), devices.scoreboard(party), devices.phone(party, "Cy")
         stage(laptop, "ready")
         flashed = flashes(scoreboard)
@@ -47,7 +55,10 @@ def test_taboo_by_voice(room, devices, tmp_path, monkeypatch):
             expect(laptop.get_by_role("heading", level=1)).to_have_text(f"Pass the laptop to {giver}")
             insist(room, party.session, giver, "I'm ready.")
             answer = laptop.locator(".card h2").inner_text()
+            room.say(clip(giver, CLUE[answer]))
+            time.sleep(BREATH)
             insist(room, party.session, teammate, ANSWER[answer])
+            assert party.session.state.turn_plays[0].outcome == "correct"
             expect(laptop.locator(".rulings .correct b")).to_have_text(answer)
             if giver == "Ada":
                 card = CARDS[laptop.locator(".card h2").inner_text()]
