@@ -12,11 +12,15 @@ from referee.calls.terms import SETTLE, Call, Kind, Nearly, Said, Situation, Str
 from referee.cards import Card
 from referee.words import check_clue, check_guess, spoken_forms
 
-BUZZ: dict[Strictness, float] = {"lenient": 0.96, "normal": 0.85, "strict": 0.6}
+BUZZ: dict[Strictness, float] = {"lenient": 0.97, "normal": 0.91, "strict": 0.7}
 POINT = 0.6
-DOUBTFUL: dict[Nearly, float] = {"buzz": 0.3, "correct": 0.1, "teammate": 0.5}
-BLURT = 0.2  # the odds that a giver says the answer, against a guesser who talks as much
-OTHER_FORM = 0.4  # the odds that one given form of a word is said, against the word as printed
+DOUBTFUL: dict[Nearly, float] = {"buzz": 0.45, "correct": 0.2, "teammate": 0.5}
+BLURT = 0.4  # the odds that a giver says the answer, against a guesser who talks as much
+# The ear's confidence assumes an ordinary word. These are the further odds that a phrase is said.
+CARD_WORD = 3.0  # in Taboo, where the talk is about the card
+CLUED_ANSWER = 3.0  # further still from a guesser, whom the clues lead to it
+MIMED_ANSWER = 0.4  # in Relay, where a run of wild guesses holds more near misses
+OTHER_FORM = 0.4  # one given form, against the word as printed
 OVER_OUR_VOICE = 0.1
 _PHRASE = 4.0  # seconds over which a guesser's words may add up to the answer
 _JUST_AFTER = 2.5
@@ -76,12 +80,14 @@ class Caller:
         return text in commands.PHRASES or self._is_open(situation)
 
     def sureness(self, text: str, start: float, confidence: float) -> float:
-        """The ear's confidence, allowing that a word as printed is likelier than any one of its other forms."""
-        card = self.history.at(start).card
-        printed = card and any(
-            text in _printed(word) for word in (card.answer, *card.taboo, *card.accept) if word.strip()
-        )
-        return confidence if printed or text in commands.PHRASES else _weighed(confidence, OTHER_FORM)
+        """The ear's confidence, allowing for how likely this phrase was to be said at all."""
+        situation = self.history.at(start)
+        card = situation.card
+        if not card or text not in _forms(card, situation.phase == "taboo"):
+            return confidence
+        odds = CARD_WORD if situation.phase == "taboo" else MIMED_ANSWER
+        printed = any(text in _printed(word) for word in (card.answer, *card.taboo, *card.accept) if word.strip())
+        return _weighed(confidence, odds * (1 if printed else OTHER_FORM))
 
     def consider(self, said: Said, now: float) -> Call | None:
         if not self.cares(said.text, said.start, said.end):
@@ -148,7 +154,7 @@ class Caller:
         if situation.phase in ("steal", "answer"):  # the team speaks as one, and its rivals keep quiet
             self._guesses.note(situation.deal, Guess(said, sure * max(guessers, 0.9 * (guessers > 0.05))))
             return None
-        self._guesses.note(situation.deal, Guess(said, sure * guessers))
+        self._guesses.note(situation.deal, Guess(said, _weighed(sure, CLUED_ANSWER if taboo else 1) * guessers))
         answers = self._guesses.answers(situation.deal, card, said.end - _PHRASE, said.end)
         answer = max((one for one in answers if one.said.end == said.end), key=lambda one: one.chance, default=None)
         slip = Answer(said, sure * giver, slipped) if slipped else None

@@ -1,29 +1,42 @@
 """What was in play, and what we ourselves were sounding, at each recent time."""
 
 from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from referee.calls.terms import REFEREE, STRANGER, Situation
 
 _ECHO = 0.3  # seconds for which the room and the sound card may carry our sound on
-_FIRST_WORD = 0.25  # a card takes at least this long to read
+_READING = 0.4  # a card takes at least this long to read
+_FIRST_CLUE, _NEXT_CLUE = 8.0, 1.5  # further odds that the giver speaks first: in a turn, and on each later card
+
+
+@dataclass
+class _Opening:
+    """Nobody can guess before the first clue, though they may still be shouting about the last card."""
+
+    readable: float
+    odds: float
+    spoken: float | None = None
 
 
 class History:
     def __init__(self) -> None:
         self._situations: deque[tuple[float, Situation]] = deque([(float("-inf"), Situation())], maxlen=100)
         self._sounds: deque[tuple[float, float, str]] = deque(maxlen=100)
-        self._opening: tuple[float, float | None] = (float("inf"), None)  # a turn's start, and its first speech
+        self._opening = _Opening(float("inf"), 0.0)
+        self._giver: str | None = None
 
     @property
     def latest(self) -> Situation:
         return self._situations[-1][1]
 
     def expect(self, situation: Situation, at: float) -> None:
-        turn_starts = situation.phase == "taboo" and not any(
-            earlier.phase == "taboo" and earlier.giver == situation.giver for _, earlier in list(self._situations)[-2:]
-        )
-        if turn_starts:
-            self._opening = at + _FIRST_WORD, None
+        if situation.phase == "taboo" and situation.deal != self.latest.deal:
+            self._opening = (
+                _Opening(at + _READING, _NEXT_CLUE) if situation.giver == self._giver else _Opening(at, _FIRST_CLUE)
+            )
+            self._giver = situation.giver
         self._situations.append((at, situation))
 
     def at(self, time: float) -> Situation:
@@ -49,7 +62,7 @@ class History:
         """What we were saying at any point between two times."""
         return [text for first, last, text in self._sounds if text and first < end and start < last + slack]
 
-    def odds(self, time: float) -> dict[str, float]:
+    def odds(self, time: float, known: Callable[[str], bool]) -> dict[str, float]:
         """Who is likely to start talking at this time, by their part in the game alone."""
         situation = self.at(time)
         groups: list[tuple[tuple[str | None, ...], float]] = [
@@ -59,11 +72,12 @@ class History:
             ((situation.starter,), 1.0),
             ((STRANGER,), 0.002),
         ]
-        opened, first = self._opening
-        if situation.phase == "taboo" and time >= opened and not self.own_speech(time, time + 0.2):
-            self._opening = opened, (first := time if first is None else first)
-            if time < first + 0.3:  # nobody can guess before the first clue
-                groups.append(((situation.giver,), 15))
+        opening = self._opening
+        if situation.phase == "taboo" and time >= opening.readable and not self.own_speech(time, time + 0.2):
+            opening.spoken = time if opening.spoken is None else opening.spoken
+            if time < opening.spoken + 0.3:
+                sampled = known(situation.giver or "")  # then the voice is better evidence than the order
+                groups.append(((situation.giver,), _NEXT_CLUE if sampled else opening.odds))
         if self.own_speech(time + 0.15, time + 0.15, slack=0.1):
             groups.append(((REFEREE,), 3))
         odds: dict[str, float] = {}

@@ -18,7 +18,7 @@ from referee.listening.voices import Voices
 from referee.words import check_clue, check_guess, spoken_forms
 
 REMEMBERED = 240.0  # seconds of audio held for the review
-_WORTH_A_VOICE = 0.25  # a less likely phrase is put to the caller only once, when it has settled
+_WORTH_A_VOICE = 0.2  # a less likely phrase is put to the caller only once, when it has settled
 _AGAIN = 0.2  # seconds until a phrase is put to the caller again, with more of the talk around it
 _PAUSE = 0.36  # before and after a word that is said by itself
 
@@ -36,7 +36,7 @@ class Listener:
     def __init__(self, engine: Engine, strictness: Strictness = "normal") -> None:
         self._engine, self._caller = engine, Caller(strictness)
         self._tape, self._activity = Tape(REMEMBERED), Activity()
-        self._voices = Voices(engine, self._tape, self._activity, self._caller.history.odds)
+        self._voices = Voices(engine, self._tape, self._activity, self._caller.history)
         self._unframed = np.zeros(0, np.float32)
         self._phrases: set[str] = set()
         self._changing_until = 0.0
@@ -114,7 +114,7 @@ class Listener:
                 one for one in self._open if one.heard.text != heard.text or one.heard.end < heard.start + 0.1
             ]
             sureness = self._caller.sureness(heard.text, heard.start, heard.confidence)
-            self._open.append(_Open(heard, sureness, self.now if heard.confidence >= _WORTH_A_VOICE else float("inf")))
+            self._open.append(_Open(heard, sureness, self.now if sureness >= _WORTH_A_VOICE else float("inf")))
             if heard.text in commands.BY_ITSELF and heard.confidence >= _WORTH_A_VOICE:
                 self._short.append((heard.start, heard.end))
         self._voices.follow(self._activity.add(frame))

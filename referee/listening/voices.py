@@ -1,10 +1,10 @@
 """Following who has the floor: cuts the talk into moments and keeps the roster up to date."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
 
 from referee.audio import RATE, Samples
 from referee.audio.tape import Tape
+from referee.calls.history import History
 from referee.ear.engine import Engine
 from referee.listening.activity import Activity, Span, stretches
 from referee.speakers.network import Print, Printer
@@ -19,8 +19,8 @@ _LEAST_SAMPLE = 0.6
 
 
 class Voices:
-    def __init__(self, engine: Engine, tape: Tape, activity: Activity, odds: Callable[[float], Mapping[str, float]]):
-        self._engine, self._tape, self._activity, self._odds = engine, tape, activity, odds
+    def __init__(self, engine: Engine, tape: Tape, activity: Activity, history: History) -> None:
+        self._engine, self._tape, self._activity, self._history = engine, tape, activity, history
         self._printer = Printer(engine.voice_frames)
         self.roster = Roster(self._printer.variety)
         self._waiting: deque[Span] = deque()
@@ -69,7 +69,7 @@ class Voices:
     def _moment(self, start: float, end: float) -> Moment:
         before = self.roster.last_before(start)
         pause = self._activity.pause(min(before.end, start) - 0.15, start + 0.1) if before else 9.0
-        return Moment(start, end, self._print(start, end), self._odds(start), pause)
+        return Moment(start, end, self._print(start, end), self._history.odds(start, self.roster.knows), pause)
 
     def _print(self, start: float, end: float) -> Print:
         end = min(max(end + _MARGIN, start + _SHORTEST), self._tape.now)

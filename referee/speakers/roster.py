@@ -13,16 +13,16 @@ import numpy as np
 from referee.speakers.network import Numbers, Print
 
 KEPT = 200  # moments: about two minutes of talk
-TRUST = 0.25  # a print's numbers are less independent than the sums assume
-SAMPLE_WORTH, TURN_WORTH = 4.0, 12.0  # the most moments that all samples, and all of a turn's talk, can count for
-ECHO_SPREAD, LEVEL_SPREAD = 2.4, 4.0  # decibels, between the moments of one player in one seat
-ECHO_VARIETY, LEVEL_VARIETY = 3.5, 4.0  # decibels, between seats
+# A print's numbers are less independent than the sums assume, and curves learnt with no sample are less sure still.
+TRUST, UNSAMPLED_TRUST = 0.3, 0.2
+SAMPLE_WORTH, TURN_WORTH = 4.0, 15.0  # the most moments that all samples, and all of a turn's talk, can count for
+ECHO_SPREAD, LEVEL_SPREAD = 1.8, 3.8  # decibels, between the moments of one player in one seat
+ECHO_VARIETY, LEVEL_VARIETY = 2.4, 3.8  # decibels, between seats
 HOLDER_ECHO = -0.7  # against the room's usual: a first guess only, that whoever reads the card is the nearer
 CUTTING_IN = 1.0  # when the speaker changes with no pause: the odds that it is somebody talking over the giver
 TWO_VOICES = 3.0  # decibels above one
-MIX_BLUR = 1.0
 ODD_MOMENT = 1e-3  # how often a moment sounds like someone else altogether
-STAYING = ((0.06, 0.94), (0.14, 0.6), (0.3, 0.2), (0.8, 0.1))  # a pause, and the chance that the speaker goes on
+STAYING = ((0.06, 0.88), (0.14, 0.4), (0.3, 0.06), (0.8, 0.04))  # a pause, and the chance that the speaker goes on
 
 
 @dataclass
@@ -48,7 +48,6 @@ class Roster:
         self._size = len(variety)
         seat = [(ECHO_VARIETY / ECHO_SPREAD) ** 2, (LEVEL_VARIETY / LEVEL_SPREAD) ** 2]
         self._variety = np.concatenate([variety, seat])
-        self._trust = np.concatenate([np.full(self._size, TRUST), [1, 1]])
         self._samples: dict[str, tuple[float, Numbers]] = {}  # worth, and mean voice
         self._moments: list[Moment] = []
         self._holder: str | None = None
@@ -114,11 +113,13 @@ class Roster:
         centres, spreads = (pull + _capped(rest, TURN_WORTH) * seen) / firmness, 1 / firmness + 1 / worth
         mixed, blurred = ((values + values[:, [holder or 0]]) / 2 for values in (centres, spreads))
         mixed[..., -1] += TWO_VOICES / LEVEL_SPREAD
+        sampled = sum(map(self.knows, names)) / len(names)
+        trust = np.concatenate([np.full(self._size, np.interp(sampled, (0, 0.8), (UNSAMPLED_TRUST, TRUST))), [1, 1]])
 
         def fit(centres: Numbers, spreads: Numbers) -> Numbers:
-            return np.asarray(-0.5 * ((points - centres) ** 2 / spreads + np.log(spreads)) @ self._trust)
+            return np.asarray(-0.5 * ((points - centres) ** 2 / spreads + np.log(spreads)) @ trust)
 
-        return fit(centres, spreads), fit(mixed, blurred * MIX_BLUR)
+        return fit(centres, spreads), fit(mixed, blurred)
 
     def _beliefs(self, names: list[str]) -> tuple[Numbers, Numbers]:
         """Before this turn: the precision of each player's centre, and that centre times its precision."""
