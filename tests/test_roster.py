@@ -6,6 +6,7 @@ from referee.speakers.roster import KEPT, Moment, Roster
 
 SIZE = 48
 ODDS = {"Ada": 0.45, "Ben": 0.25, "Cy": 0.25}
+OPENING = {**ODDS, "Ada": 8}
 
 
 class Table:
@@ -42,8 +43,8 @@ def test_a_player_who_gave_a_sample_is_known(table, name):
 
 
 def test_without_samples_the_giver_is_learnt_from_the_opening_clue(table):
-    table.roster.add(table.moment("Ada", odds={**ODDS, "Ada": 15}))
-    for name in ["Ada", "Ben", "Ada", "Cy", "Ben", "Ada", "Cy"]:
+    table.roster.add(table.moment("Ada", odds=OPENING))
+    for name in ["Ada", "Ben", "Ada", "Cy", "Ben", "Ada", "Cy"] * 3:
         table.roster.add(table.moment(name))
     assert table.roster.who(table.moment("Ada"))["Ada"] > 0.9
     assert table.roster.who(table.moment("Ben"))["Ada"] < 0.05
@@ -58,7 +59,7 @@ def test_the_phrase_speaks_for_an_unclear_word(table, name):
 
 
 def test_a_giver_stays_known_in_later_turns_and_unnamed_voices_do_not(table):
-    table.roster.add(table.moment("Ada", odds={**ODDS, "Ada": 15}))
+    table.roster.add(table.moment("Ada", odds=OPENING))
     for name in ["Ada", "Ben"] * 6:
         table.roster.add(table.moment(name))
     table.roster.new_turn("Ben")
