@@ -33,12 +33,21 @@ def spoken_forms(card: Card, *, clues: bool = False) -> Words:
         fouls = [each for entry in (card.answer, *card.taboo) for each in _fouls(entry)]
         fouls += [(phrase, _OWN) for phrase in BANNED_PHRASES]
         ranked += [(form, rank) for form, rank in fouls if not card.allow or check_clue(card, form)]
+    ranked += [(joined, rank) for form, rank in ranked if (joined := _as_written(form))]
     ranks = dict.fromkeys((form for form, _ in ranked), 0.0)
     for form, rank in ranked:
         ranks[form] = max(rank, ranks[form])
     forms = sorted(ranks, key=lambda form: -ranks[form])
     clear = (form for form in forms if pronounce(form) and (ranks[form] == _OWN or not _mistakable(form, ranks)))
     return tuple(islice(clear, _MOST))
+
+
+def _as_written(form: str) -> str | None:
+    """A recogniser that learnt from text knows "tv" far better than "t v"."""
+    letters = form.split()
+    joined = "".join(letters)
+    spelt = len(letters) > 1 and all(map(is_letter, letters))
+    return joined if spelt and pronounce(joined) and set(pronounce(joined)) <= set(pronounce(form)) else None
 
 
 def _mistakable(form: str, ranks: dict[str, float]) -> bool:

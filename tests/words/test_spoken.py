@@ -109,3 +109,13 @@ def test_importing_the_package_reads_no_table_and_nothing_heavy():
         "print(lines.cache_info().currsize, {'numpy', 'inflect', 'rapidfuzz'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "0 set()"
+
+
+@pytest.mark.parametrize(("answer", "joined"), [("TV", "tv"), ("Flying saucer (UFO)", "ufo"), ("D.V.D.", "dvd")])
+def test_letters_are_also_listened_for_as_they_are_written(answer, joined):
+    assert joined in spoken_forms(Card(answer))
+    assert check_guess(Card(answer), joined)
+
+
+def test_letters_are_not_joined_into_another_word():
+    assert "us" not in spoken_forms(Card("U.S."))
