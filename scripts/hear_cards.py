@@ -5,7 +5,7 @@
 # ///
 """Have the ear hear every answer of the built-in decks from a synthetic voice, and list those that it cannot.
 
-A second voice says those that were missed. Exits with 1 if any is missed from both.
+A synthetic voice may say a word badly, so two more try those that were missed. Exits with 1 if any is missed from all.
 """
 
 import argparse
@@ -23,7 +23,8 @@ from referee.errors import RefereeError
 from referee.listening import open_listener
 from referee.listening.activity import STEP
 
-VOICES = {"kristin": "{}.", "norman": "Is it {}?"}  # the ear was not fitted on these; norman garbles a lone word
+# The ear was fitted on none of these. Each has its sentence and slowness: norman gabbles, and garbles a lone word.
+VOICES = {"kristin": ("{}.", 1.0), "norman": ("Is it {}?", 1.3), "cori": ("Is it {}?", 1.0)}
 ECHO_SECONDS, ECHO_DB, NOISE_DB = 0.4, -3, -30
 LOUDNESS = 0.04
 GAP = round(0.3 * RATE)
@@ -73,9 +74,9 @@ def main() -> None:
         due = {form: card for form, card in due.items() if form.lower() in wanted}
         if unknown := wanted - {form.lower() for form in due}:
             parser.error(f"no card has the answer {', '.join(sorted(unknown))}")
-    room = Room()
-    for voice, sentence in VOICES.items():
-        missed = {form: card for form, card in due.items() if not room.wins(card, take(sentence.format(form), voice))}
+    for voice, (sentence, slowness) in VOICES.items():
+        room, said = Room(), {form: take(sentence.format(form), voice, slowness) for form in due}
+        missed = {form: card for form, card in due.items() if not room.wins(card, said[form])}
         print(
             f"{voice}: heard {len(due) - len(missed)} of {len(due)}. Missed: {', '.join(missed) or 'none'}", flush=True
         )
