@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["huggingface-hub", "numpy", "piper-tts", "scipy", "soundfile", "soxr"]
 # ///
-"""Make the demo's recording or the tests' clips from synthetic voices. The ear has no say in which take is kept."""
+"""Make the demo's recording or the tests' clips from synthetic voices. Every take differs a little."""
 
 import argparse
 import json

@@ -33,6 +33,12 @@ def clip(player, line):
     return files.read(SPEECH / player.lower() / f"{name}.ogg")
 
 
+def word_end(samples):
+    """Seconds to the last 10 ms that are within 30 dB of the loudest."""
+    power = np.convolve(samples**2, np.ones(160), "same")
+    return np.flatnonzero(power > power.max() / 1000)[-1] / RATE
+
+
 def hiss(length, level=0.0005):
     return np.random.default_rng(0).normal(0, level, length).astype(np.float32)
 

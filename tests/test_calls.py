@@ -42,7 +42,7 @@ def put(caller, word):
         (said("cheese", "Ada", confidence=0.001, settled=True), None),
         (said("cheese", {"Ada": 0.5, "Ben": 0.5}), None),
         (said("cheese", {"Ada": 0.5, "Ben": 0.5}, settled=True), ("doubt", "buzz")),
-        (said("pizza", "Ben", confidence=0.25, settled=True), ("doubt", "correct")),
+        (said("pizza", "Ben", confidence=0.05, settled=True), ("doubt", "correct")),
         (said("pass", "Ada", alone=True), ("command", "pass")),
         (said("skip", "Ada", alone=True), ("command", "pass")),
         (said("pass", "Ada"), None),
@@ -98,7 +98,7 @@ def test_our_own_words_make_no_call_but_a_player_may_talk_over_us():
 
 def test_the_giver_who_confirms_a_near_guess_is_not_buzzed():
     caller = caller_in(TABOO)
-    assert put(caller, said("pizza", "Ben", at=4, confidence=0.05)) is None
+    assert put(caller, said("pizza", "Ben", at=4, confidence=0.01)) is None
     put(caller, said("yes", "Ada", at=4.6))
     call = caller.consider(said("pizza", "Ada", at=5.1), 5.6)
     assert (call.kind, call.review) == ("correct", True)
