@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from bisect import bisect
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,34 @@ def until(condition, timeout=30.0):
     return result
 
 
+class Tap:
+    """A recording of one device, and when each sample passed it, on time.monotonic."""
+
+    def __init__(self, pipe):
+        self._recorded = bytearray()
+        self._arrivals = []  # (time, samples so far)
+        threading.Thread(target=self._record, args=[pipe], daemon=True).start()
+        until(lambda: self._arrivals)
+
+    def samples(self, first=0):
+        recorded = self._recorded[4 * first :]
+        return np.frombuffer(recorded, np.float32, len(recorded) // 4)
+
+    def time_of(self, index):
+        """A chunk can arrive late but never early, so the earliest of the next few is the truest."""
+        first = min(bisect(self._arrivals, index, key=lambda arrival: arrival[1]), len(self._arrivals) - 1)
+        return min(at - (count - index) / RATE for at, count in self._arrivals[first : first + 100])
+
+    def index_at(self, time):
+        return self._arrivals[max(0, bisect(self._arrivals, (time, 0)) - 1)][1]
+
+    def _record(self, pipe):
+        with pipe:
+            while chunk := pipe.read1(1 << 16):
+                self._recorded += chunk
+                self._arrivals.append((time.monotonic(), len(self._recorded) // 4))
+
+
 class VirtualRoom:
     """`noise` is the RMS of the room's hiss: 0 gives exact zeros. `echo` is the gain from loudspeaker to microphone."""
 
@@ -35,8 +64,7 @@ class VirtualRoom:
         self._noise, self._echo, self._format = noise, echo, f"rate={rate} channels={channels}"
         self._folder = Path(tempfile.mkdtemp(prefix="room-"))  # short, as a socket's path must be
         self._processes = []
-        self._recorded = bytearray()
-        self._recording_began = float("inf")
+        self.loudspeaker = None
         # With no other ALSA device defined, a test cannot reach a developer's real microphone.
         (self._folder / "alsa.conf").write_text("pcm.default { type pulse }\nctl.default { type pulse }\n")
         (self._folder / "client.conf").write_text("autospawn = no\nenable-shm = no\n")
@@ -76,15 +104,12 @@ class VirtualRoom:
         own = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], str(self._folder))
         self._start(["pulseaudio", *options, *(f"--load={module}" for module in modules)], env=self.env | own)
         until(lambda: "spk" in self._pactl("list", "short", "sinks"))
-        self._recorded, self._recording_began = bytearray(), float("inf")
-        recorder = self._start(["parec", "-d", "spk.monitor", "--latency-msec=20", *RAW], stdout=subprocess.PIPE)
-        threading.Thread(target=self._record, args=[recorder.stdout], daemon=True).start()
+        self.loudspeaker = self.tap("spk")
         if self._noise:
             hiss = np.random.default_rng(0).normal(0, self._noise, 5 * RATE).astype(np.float32)
             self._into_microphone(hiss, forever=True)
         if self._echo:
             self._loop_back()
-        until(lambda: self._recorded)
 
     def unplug(self):
         """Both devices vanish at once."""
@@ -107,12 +132,16 @@ class VirtualRoom:
 
     def heard(self):
         """All that the loudspeaker has played."""
-        recorded = bytes(self._recorded)
-        return np.frombuffer(recorded, np.float32, len(recorded) // 4)
+        return self.loudspeaker.samples()
 
     def time_of(self, index):
         """When that sample of `heard()` was played, on time.monotonic."""
-        return self._recording_began + index / RATE
+        return self.loudspeaker.time_of(index)
+
+    def tap(self, device):
+        """Start recording "mic" or "spk"."""
+        command = ["parec", "-d", f"{device}.monitor", "--latency-msec=20", *RAW]
+        return Tap(self._start(command, stdout=subprocess.PIPE).stdout)
 
     def _start(self, command, **options):
         quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
@@ -121,12 +150,6 @@ class VirtualRoom:
 
     def _pactl(self, *arguments):
         return subprocess.run(["pactl", *arguments], env=self.env, capture_output=True, text=True, timeout=30).stdout
-
-    def _record(self, pipe):
-        with pipe:
-            while chunk := pipe.read1(1 << 16):
-                self._recorded += chunk
-                self._recording_began = min(self._recording_began, time.monotonic() - len(self._recorded) / 4 / RATE)
 
     def _into_microphone(self, samples, forever=False):
         player = self._start(["pacat", "-d", "mic", "--latency-msec=100", *RAW], stdin=subprocess.PIPE)
