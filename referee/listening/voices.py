@@ -63,7 +63,9 @@ class Voices:
         return self.roster.who(word, after)
 
     def _take(self, start: float, end: float) -> None:
-        if self._engine.sounds(start, end) != 0:
+        # Between turns anyone may chat from anywhere, and would be taken for a player whose voice is not yet known.
+        telling = self._history.at(start).phase != "idle" or self._history.own_speech(start, end, slack=0.0)
+        if telling and self._engine.sounds(start, end) != 0:
             self.roster.add(self._moment(start, end))
 
     def _moment(self, start: float, end: float) -> Moment:
