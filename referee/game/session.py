@@ -6,6 +6,7 @@ Whatever changes a game is put on one queue, and done in order by one thread.
 import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -53,6 +54,7 @@ class Session:
         recorder = Recorder(record) if record else None
         self._seed = seed
         self._queue: queue.SimpleQueue[tuple[Callable[[], None], Future[None] | None]] = queue.SimpleQueue()
+        self._reports: deque[Report] = deque()
         self._errands, self._speech = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._loudspeaker = Loudspeaker(loudspeaker)
         self._voice = Voice(self._loudspeaker, lambda sound: self._post(lambda: self._host.played(sound)))
@@ -231,7 +233,14 @@ class Session:
         self._play(Game.new(setup, self._pack(setup, game.pack.decks)), roll_call=False)
 
     def _take(self, report: Report) -> None:
-        self._post(lambda: self._host.take(report))
+        """Fifty come a second. As a job each, they would pile up on a busy machine and hold the calls back."""
+        self._reports.append(report)
+        if report.calls:
+            self._post(self._take_reports)
+
+    def _take_reports(self) -> None:
+        while self._reports:
+            self._host.take(self._reports.popleft())
 
     def _forget(self, key: object) -> None:
         self._subscribers.pop(key, None)
@@ -253,6 +262,7 @@ class Session:
             with suppress(queue.Empty):
                 job, done = self._queue.get(timeout=STEP)
             self._attempt(self._step)
+            self._attempt(self._take_reports)
             error = self._attempt(job, report=done is None) if job else None
             self._attempt(self._publish)
             if done and error:
