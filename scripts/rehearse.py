@@ -91,7 +91,7 @@ def faults(table: Rehearsal, announcements: Counter[str]) -> list[str]:
     sounds += [("the buzzer", tones.buzzer(), outcomes["buzz"])]
     for name, samples, count in sounds:
         # "Time!" is said under the bell, so less of what is heard then is like it.
-        if (times := len(table.find(samples, 0.4 if name == "'Time!'" else 0.7))) != count:
+        if (times := len(table.find(samples, 0.47 if name == "'Time!'" else 0.7))) != count:
             found.append(f"{name} sounded {times} times, not {count}")
     return found
 

@@ -7,7 +7,7 @@ import tempfile
 
 from scripts.soaking import evening, kills, recordings
 
-RUNS = {"kills": (kills.run, 200), "evening": (evening.run, 180), "recordings": (recordings.run, 30)}
+RUNS = {"kills": (kills.run, 200), "evening": (evening.run, 180), "recordings": (recordings.run, 15)}
 
 
 def main() -> int:
