@@ -61,7 +61,8 @@ class Reader:
 
     def _transcribe(self, heard: dict[str, Matrix]) -> tuple[Matrix, Matrix, Matrix, list[Matrix]]:
         """Greedily. For each step: its state, the log of its scores' sum, and its best log-probability."""
-        network, past, steps = self._network, NO_PAST, []
+        network, past = self._network, NO_PAST
+        steps: list[tuple[Matrix, Matrix, Matrix]] = []
         fed, length = network.prompt, 0
         while len(steps) < _LONGEST:
             visible = np.tri(len(fed), length + len(fed), length, dtype=bool)

@@ -18,8 +18,9 @@ class Speller:
             ways = (
                 self._tokenizer.encode(f" {way}", add_special_tokens=False).ids for way in (word, word.capitalize())
             )
-            found += min(ways, key=len)
+            shortest: list[int] = min(ways, key=len)
+            found += shortest
         return tuple(found)
 
     def starts_a_word(self, token: int) -> bool:
-        return token == END or bool(self._tokenizer.id_to_token(token).startswith("Ġ"))
+        return token == END or (self._tokenizer.id_to_token(token) or "").startswith("Ġ")

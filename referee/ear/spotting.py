@@ -63,7 +63,7 @@ class Spotter:
         best = spoken.max(0)
         found: dict[str, Spot] = {}
         for chain in np.flatnonzero(1.6 * self._phones + best * _FRAMES / _NAT >= least):
-            for spot in self._readings(chain, paths, since):
+            for spot in self._readings(int(chain), paths, since):
                 if spot.merit >= (found[spot.phrase].merit if spot.phrase in found else least):
                     found[spot.phrase] = spot
         return sorted(found.values(), key=lambda spot: -spot.merit)
@@ -84,7 +84,7 @@ class Spotter:
         fits = np.maximum(phones - phones.max(1, keepdims=True), -12)
         between, opening = np.maximum(fits[:, BLANK], fits[:, GAP] - _INNER_GAP), np.maximum(fits[:, GAP], -_NO_OPENING)
         scores = (np.column_stack([fits, between, opening]) * (_NAT // _FRAMES)).astype(np.int32) * _FRAMES
-        paths = scores.take(self._labels, axis=1)
+        paths: NDArray[np.int32] = scores.take(self._labels, axis=1)
         before, waiting = np.full(len(self._labels), _NEVER, np.int32), self._starts + 1
         before[waiting] = 0
         for frame, row in enumerate(paths):

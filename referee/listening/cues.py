@@ -70,7 +70,7 @@ def _cues(sheet: dict[str, Any], folder: Path) -> Cues:
         names[name.strip().casefold()]: folder / _text(file, f"the voice of {name}") for name, file in files.items()
     }
     others = tuple(name for name in names.values() if name not in playing)
-    commands = _COMMANDS | {"pass"} if giver else _COMMANDS
+    commands: frozenset[Command] = _COMMANDS | {"pass"} if giver else _COMMANDS
     if sheet.get("cards") is None:
         raise _Fault('it has no "cards". List them, each with "at", "answer" and "taboo"')
     starts: dict[float, Situation] = {}
