@@ -90,8 +90,7 @@ def faults(table: Rehearsal, announcements: Counter[str]) -> list[str]:
     sounds += [("the chime", tones.chime(), outcomes["correct"] + len(table.state.players))]
     sounds += [("the buzzer", tones.buzzer(), outcomes["buzz"])]
     for name, samples, count in sounds:
-        # "Time!" is said under the bell, so less of what is heard then is like it.
-        if (times := len(table.find(samples, 0.47 if name == "'Time!'" else 0.7))) != count:
+        if (times := len(table.find(samples))) != count:
             found.append(f"{name} sounded {times} times, not {count}")
     return found
 

@@ -146,9 +146,9 @@ class Rehearsal:
             self.say(chosen, "Is it a giraffe?")
         self.planned.append((answer, "missed", None))
 
-    def find(self, sound, likeness=0.7):
-        """When the loudspeaker played this, each time."""
-        return _times(self.room.loudspeaker, sound, 0.0, float("inf"), likeness)
+    def find(self, sound):
+        """When the loudspeaker played this, each time. A line may start under a tone, which lowers its likeness."""
+        return _times(self.room.loudspeaker, sound, 0.0, float("inf"), 0.4, strength=0.9)
 
     def delay(self, cue):
         """Seconds from the word's end at the microphone to the tone's start at the loudspeaker, if both are found."""
@@ -175,8 +175,8 @@ class Rehearsal:
         return None
 
 
-def _times(tap, sound, start, end, likeness):
-    """When a recording holds the sound, by normalised correlation."""
+def _times(tap, sound, start, end, likeness, strength=0.0):
+    """When a recording holds the sound, by normalised correlation, at that share of its strength or more."""
     first = tap.index_at(start)
     recording = tap.samples(first)[: tap.index_at(end) - first].astype(float)
     if len(recording) <= len(sound):
@@ -185,6 +185,7 @@ def _times(tap, sound, start, end, likeness):
     energy = np.cumsum(np.concatenate([[0], recording**2]))
     energy = energy[len(sound) :] - energy[: -len(sound)]
     fits = np.fft.irfft(np.fft.rfft(recording, size) * np.fft.rfft(sound, size).conj())[: len(energy)]
+    fits[fits < strength * float(sound @ sound)] = 0
     fits /= np.sqrt(np.maximum(energy, 0.01) * float(sound @ sound))
     times = []
     while fits[best := fits.argmax()] > likeness:

@@ -29,7 +29,7 @@ def test_a_taboo_turn_under_a_loud_echo_is_ruled_right_and_replays(tmp_path, cap
         for outcome in ("correct", "buzz"):
             table.taboo_card(giver, "Ben", outcome)
         table.taboo_card(giver, "Ben", "missed")
-        until(lambda: table.find(tones.buzzer()))
+        until(lambda: table.find(tones.buzzer()) or table.find(tones.chime()))
     assert table.rulings == table.planned[:2]  # the last card is still open
 
     turn = tmp_path / "turn-001"
