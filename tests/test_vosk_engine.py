@@ -12,6 +12,7 @@ import vosk
 from referee import Card, decks
 from referee.audio import RATE
 from referee.ear.vosk import VoskEngine
+from referee.ear.vosk.engine import MODESTY
 from referee.ear.vosk.grammar import Grammar, Vocabulary
 from referee.ear.vosk.library import open_model
 from referee.errors import RefereeError
@@ -33,10 +34,10 @@ def engine():
 
 
 def listen(engine, phrases, talk, *, size=320, hurry=False):
-    """What the caller would act on, and when."""
+    """What Vosk thinks likely, and when."""
     engine.listen_for(phrases)
     reports = [(heard, now) for now, block in talk.blocks(size) for heard in engine.hear(block, hurry=hurry)]
-    return [(heard, now) for heard, now in reports if heard.confidence >= 0.6]
+    return [(heard, now) for heard, now in reports if heard.confidence >= 0.6**MODESTY]
 
 
 def texts(reports):
@@ -76,7 +77,7 @@ def test_phrases_of_several_words(engine):
 def test_words_of_one_sound_do_not_share_their_confidence(engine):
     reports = listen(engine, ["sun", "son"], Talk("the sun is hot"))
     assert sorted(texts(reports)) == ["son", "sun"]
-    assert all(heard.confidence >= 0.8 for heard, _ in reports)
+    assert all(heard.confidence >= 0.8**MODESTY for heard, _ in reports)
 
 
 def test_forms_of_one_word_do_not_share_their_confidence():

@@ -14,11 +14,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/soak", description=__doc__)
     parser.add_argument("only", nargs="?", choices=RUNS)
     parser.add_argument("size", nargs="?", type=int, help="kills, or minutes")
+    parser.add_argument("--brisk", action="store_true", help="the ear looks less often in the middle of the evening")
     args, faults = parser.parse_args(), []
     for name in [args.only] if args.only else RUNS:
         run, size = RUNS[name]
         with tempfile.TemporaryDirectory(prefix="soak-") as os.environ["REFEREE_HOME"]:
-            faults += run(args.size or size)
+            faults += run(args.size or size, **({"brisk": args.brisk} if name == "evening" else {}))
     print("\n".join(f"FAULT: {fault}" for fault in faults) or "No fault.")
     return bool(faults)
 

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 from random import Random
+from unittest.mock import patch
 
 import psutil
 
 from referee.cards import Card
-from referee.game import Action
+from referee.game import Action, hearing
 from referee.game.errands import AtOnce
 from referee.game.game import Game
 from referee.game.pack import Pack
@@ -120,14 +121,16 @@ class Players:
         room.wait(0.6)
 
 
-def run(minutes: int) -> list[str]:
+def run(minutes: int, *, brisk: bool = False) -> list[str]:
+    """When `brisk`, the ear hurries, as on a slow machine, in all but the first and last parts."""
     room, figures = NoisyRoom(), []
     players = Players(room)
     moves = players.moves()
     for number in range(1, PARTS + 1):
         players.part, began, worked = (part := Part()), room.now, room.worked
-        while room.now < 60 * minutes * number / PARTS:
-            next(moves)
+        with patch.object(hearing, "HURRY", -1.0 if brisk and 1 < number < PARTS else hearing.HURRY):
+            while room.now < 60 * minutes * number / PARTS:
+                next(moves)
         memory, delay = psutil.Process().memory_info().rss / 1e6, statistics.median(part.delays or [float("nan")])
         figures.append((memory, delay))
         print(

@@ -25,7 +25,7 @@ _LONGEST_REPLAY = 3.0
 _LOOKS = 3  # at one sighting, unless one of them is sure
 _BETWEEN_LOOKS, _BETWEEN_HURRIED_LOOKS = 0.15, 0.75
 _SURE, _SURER, _FAINTEST = 0.9, 0.05, 0.2
-_MODESTY = 3  # Vosk weighs a word only against the few in its grammar, and the caller expects a true chance
+MODESTY = 3  # Vosk weighs a word only against the few in its grammar, and the caller expects a true chance
 _EDGE = 0.09  # a word this near an end of the audio may be part of a longer one
 _SHORT_WORD, _SHORT_WORD_EDGE = 3, 0.18  # "car" waits longer, to see whether it is "carpet"
 _WIDER = 0.3  # each further look starts this much earlier
@@ -77,7 +77,7 @@ class VoskEngine:
         whole = len(audio) - len(audio) % _STEP
         self._waiting = audio[whole:]
         found = (heard for step in _steps(audio[:whole]) for heard in self._take(step, hurry=hurry))
-        return [replace(heard, confidence=heard.confidence**_MODESTY) for heard in found]
+        return [replace(heard, confidence=heard.confidence**MODESTY) for heard in found]
 
     def sounds(self, start: float, end: float) -> int | None:
         """Only a second look has times, so this can tell only of the moments around a phrase."""
