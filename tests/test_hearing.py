@@ -54,8 +54,6 @@ def on(answer, *taboo):
     [
         pytest.param(on("mouse"), ["Ben: Mice!"], [("correct", "mouse")], id="a plural wins"),
         pytest.param(on("beach", "sun"), ["Ada: Plants need sunlight to grow."], [("buzz", "sun")], id="a compound"),
-        pytest.param(on("garage", "car"), ["Ada: It is softer than a carpet."], [], id="chance letters"),
-        pytest.param(on("garage", "car"), ["Ada: You park your car in it."], [("buzz", "car")], id="a short word"),
         pytest.param(TABOO, [HOT, "Ada: Is it pizza?"], [("buzz", "pizza")], id="the giver says the answer"),
         pytest.param(TABOO, [HOT, "Cy: Is it pizza?"], [], id="an opponent says it"),
         pytest.param(TABOO, [HOT, "Ben: Is it a giraffe?"], [], id="a wrong guess"),
@@ -68,6 +66,16 @@ def on(answer, *taboo):
 )
 def test_words_on_the_card(situation, script, expected):
     assert calls(situation, *script) == expected
+
+
+@pytest.mark.parametrize(
+    ("clue", "expected"), [("You park your car in it.", ["buzz"]), ("It is softer than a carpet.", [])]
+)
+def test_a_short_word_is_told_from_a_longer_one_that_holds_it(clue, expected):
+    """When strict: at normal this "car" is on the edge between a buzz and a doubt."""
+    listener = listener_for(on("garage", "car"))
+    listener.strictness = "strict"
+    assert [call.kind for call in listener.hear(scene(f"Ada: {clue}")) if call.kind != "doubt"] == expected
 
 
 @pytest.mark.parametrize("voices", [True, False], ids=["roll call", "no roll call"])

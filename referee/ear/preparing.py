@@ -19,7 +19,8 @@ GRAPHS = ("encoder", "voice", "memory", "decoder")
 
 def prepared(download: Path) -> Path:
     """The folder of graphs. Its name follows our weights and code, so an upgrade prepares again."""
-    recipe = (folders.bundled("models") / "ear.npz").read_bytes() + Path(__file__).with_name("graphs.py").read_bytes()
+    sources = (folders.bundled("models") / "ear.npz", Path(__file__), Path(__file__).with_name("graphs.py"))
+    recipe = b"".join(source.read_bytes() for source in sources)
     folder = models.prepared_folder("whisper-base") / hashlib.sha256(recipe).hexdigest()[:12]
     if not folder.is_dir():
         print("Preparing the ear. This happens once.", file=sys.stderr)
@@ -43,7 +44,9 @@ def _prepare(download: Path, folder: Path) -> None:
     with np.load(folders.bundled("models") / "ear.npz") as ours:
         weights |= {name: value if name == "tokens" else value.astype(np.float32) for name, value in ours.items()}
     for name in [name.removesuffix(".up") for name in weights if name.endswith(".up")]:
-        weights[f"{name}.weight"] = weights[f"{name}.weight"] + weights[f"{name}.up"] @ weights[f"{name}.down"]
+        # In double precision, so that every machine rounds to the same whole numbers.
+        change = weights[f"{name}.up"].astype(np.float64) @ weights[f"{name}.down"]
+        weights[f"{name}.weight"] = (weights[f"{name}.weight"] + change).astype(np.float32)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         draft = Path(scratch) / folder.name
         draft.mkdir()

@@ -84,7 +84,7 @@ def test_the_set_up_is_what_is_played_and_is_remembered(host, ear, microphone):
     laptop.order("strictness", strictness="lenient")
     assert laptop.order("start") is None
     laptop.sees(lambda view: view["screen"] == "roll_call")
-    assert (microphone.chosen, ear.strictness) == ("USB", "lenient")
+    until(lambda: (microphone.chosen, ear.strictness) == ("USB", "lenient"))  # the ear has its own thread
     teams = (Team("Owls", ("Ada", "Ben")),)
     assert stored.load()[0] == Settings("relay", teams, ("relay-sketch",), ("easy", "medium"), House(rounds=3), "USB")
     assert laptop.order("start") == "A game is already under way."
