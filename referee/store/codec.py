@@ -49,13 +49,15 @@ def _decode(kind: Any, value: object, place: str) -> object:
     if origin in (Union, types.UnionType):  # only ever `X | None`
         return None if value is None else _decode(options[0], value, place)
     if origin is Literal:
+        value = value.strip().lower() if isinstance(value, str) else value
         _expect(value in options, place, "one of " + ", ".join(options))
         return value
     if origin in (tuple, Sequence):
         _expect(isinstance(value, list | tuple), place, "a list")
-        return tuple(_decode(options[0], each, place) for each in cast(Sequence[object], value))
+        return tuple(_decode(options[0], each, f"{place}[{at}]") for at, each in enumerate(cast(list[object], value)))
     if kind in _PLAIN:
-        _expect(type(value) is kind or (kind is float and type(value) is int), place, _PLAIN[kind])
+        whole = type(value) is int or (type(value) is float and value.is_integer())
+        _expect((type(value) is kind and value == value) or (kind in (int, float) and whole), place, _PLAIN[kind])
         _expect(not isinstance(value, int | float) or abs(value) < _LARGEST, place, "a smaller number")
         return kind(value)
     _expect(isinstance(value, dict), place, "an object")

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from referee import folders
+from referee.errors import RefereeError
 from referee.rules import House, Team
-from referee.rules.setup import GameName
+from referee.rules.setup import GameName, check_names, players_of
 from referee.store.codec import Misshapen, decode, encode, parse
 from referee.store.files import TooNew, without_version, write_whole
 
@@ -36,14 +37,20 @@ def load() -> tuple[Settings, list[str]]:
     if isinstance(values.get("house"), dict):
         values["house"] = _usable(House, values["house"], "house", faults)
     settings = decode(Settings, _usable(Settings, values, "", faults))
-    return settings, [f"{path()}: {fault}. That setting was not used." for fault in faults]
+    notes = [f"{path()}: {fault}. That setting was not used." for fault in faults]
+    try:
+        check_names([team.name for team in settings.teams], "team")
+        check_names(players_of(settings.teams), "player")
+    except RefereeError as error:  # the teams are kept, so that the one name can be put right
+        notes.append(f"{path()}, in teams: {error}")
+    return settings, notes
 
 
 def update(**changes: Any) -> None:
     """Remembering is a convenience, so a failure passes. A file that we could not read in full is kept beside it."""
     with suppress(OSError, TooNew):
         with suppress(Misshapen):
-            _read()
+            _read()  # so that a file which is too new, or cannot be read, is left alone
         settings, faults = load()
         if faults:
             shutil.copyfile(path(), path().with_suffix(".old.json"))
