@@ -1,4 +1,7 @@
-"""Changing the sample rate of a stream, with the same result however it is cut into blocks."""
+"""Changing the sample rate of a stream, with the same result however it is cut into blocks.
+
+Written here because soxr is under the LGPL, and SciPy cannot resample a stream.
+"""
 
 import functools
 import math

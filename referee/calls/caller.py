@@ -8,7 +8,7 @@ from functools import lru_cache
 from referee.calls import commands, steal
 from referee.calls.guesses import Answer, Guess, Guesses, overlap
 from referee.calls.history import History
-from referee.calls.terms import SETTLE, Call, Kind, Nearly, Said, Situation, Strictness
+from referee.calls.terms import SETTLE, Call, Kind, Nearly, Said, Situation, Span, Strictness
 from referee.cards import Card
 from referee.words import check_clue, check_guess, spoken_forms
 
@@ -52,7 +52,7 @@ class Caller:
         self._calls: deque[Call] = deque(maxlen=16)
         self._guesses = Guesses()
         self._asides: deque[Said] = deque(maxlen=30)  # "yes", and a steal's lead-ins
-        self._final_answer: steal.Span | None = None
+        self._final_answer: Span | None = None
 
     def expect(self, situation: Situation, at: float) -> None:
         if situation.deal != self.history.latest.deal:

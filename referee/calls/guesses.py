@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass, replace
 
-from referee.calls.terms import Said
+from referee.calls.terms import Said, Span
 from referee.cards import Card
 from referee.words import Match, check_guess
 
@@ -21,7 +21,7 @@ class Answer(Guess):
     match: Match
 
 
-def overlap(one: tuple[float, float], other: tuple[float, float]) -> float:
+def overlap(one: Span, other: Span) -> float:
     return min(one[1], other[1]) - max(one[0], other[0])
 
 

@@ -4,9 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from referee.calls.terms import REFEREE, STRANGER, Situation
+from referee.calls.terms import REFEREE, RINGING, STRANGER, Situation
 
-_ECHO = 0.3  # seconds for which the room and the sound card may carry our sound on
 _READING = 0.4  # a card takes at least this long to read
 _FIRST_CLUE, _NEXT_CLUE = 8.0, 1.5  # further odds that the giver speaks first: in a turn, and on each later card
 
@@ -58,7 +57,7 @@ class History:
     def own_sound(self, start: float, end: float, text: str) -> None:
         self._sounds.append((start, end, text))
 
-    def own_speech(self, start: float, end: float, slack: float = _ECHO) -> list[str]:
+    def own_speech(self, start: float, end: float, slack: float = RINGING) -> list[str]:
         """What we were saying at any point between two times."""
         return [text for first, last, text in self._sounds if text and first < end and start < last + slack]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from referee.calls.guesses import overlap
-from referee.calls.terms import Said
+from referee.calls.terms import Said, Span
 
 LEAD_INS = ("is it", "is it a", "it's", "it's a", "it is a", "we think it's", "our answer is", "a", "the")
 Talk = Callable[[float, float], float]  # seconds of the players' talk between two times
@@ -15,8 +15,6 @@ _PATIENCE = 4.0  # when nothing came before "final answer", how long its guess m
 _LONGEST = 6.0
 _EXTRA = 0.3  # talk beyond the answer and its lead-in that makes a list
 _STEP = 0.1
-
-Span = tuple[float, float]
 
 
 def _utterance(talk: Talk, origin: float, reach: float, limit: float) -> Span | None:

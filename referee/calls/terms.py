@@ -6,6 +6,7 @@ from typing import Literal
 
 from referee.cards import Card
 
+Span = tuple[float, float]
 Strictness = Literal["lenient", "normal", "strict"]
 Command = Literal["ready", "go", "pass", "final answer", "correct", "foul", "undo", "pause", "resume", "score", "time"]
 Kind = Literal[
@@ -54,6 +55,7 @@ class Call:
 
 
 SETTLE = 1.0  # seconds after a word's end by which its call, or its doubt, has been made
+RINGING = 0.3  # seconds for which the room and the sound card may carry our own sound on
 STRANGER = "\0stranger"  # among the voices: nobody who plays
 REFEREE = "\0referee"  # our own loudspeaker
 
@@ -72,7 +74,7 @@ class Said:
     settled: bool = False
 
     @property
-    def span(self) -> tuple[float, float]:
+    def span(self) -> Span:
         return self.start, self.end
 
     def by(self, names: Iterable[str | None]) -> float:

@@ -3,13 +3,13 @@
 import argparse
 import io
 import json
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from referee.cards import Card
+from referee.cli.terminal.text import stop_printing
 
 if TYPE_CHECKING:
     from referee.decks import Deck
@@ -53,7 +53,7 @@ def _print(lines: Iterable[object]) -> None:
     try:
         print("\n".join(map(str, lines)), flush=True)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        stop_printing()
 
 
 def _count(number: int, thing: str) -> str:

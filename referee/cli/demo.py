@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from referee.calls.terms import Strictness
 from referee.cli.ear_options import add_ear_options
+from referee.cli.terminal.text import say
 from referee.errors import RefereeError
 
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 FOLDER = Path(__file__).parents[1] / "demo"
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     about = "referee a short recorded turn, with no microphone or loudspeaker"
     parser = commands.add_parser("demo", help=about, description=f"{about.capitalize()}.")
     add_ear_options(parser)
@@ -28,13 +30,16 @@ def add_to(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from referee.cli.terminal.text import say
+    show(args.engine, args.model, args.strictness)
+
+
+def show(engine: str, model: Path | None, strictness: Strictness = "normal") -> None:
     from referee.listening import open_listener
     from referee.listening.cues import read_cues
     from referee.listening.judging import judge
 
     cues, story = read_cues(FOLDER / "cues.json"), json.loads((FOLDER / "story.json").read_text(encoding="utf-8"))
-    listener, roles = open_listener(args.engine, args.model, args.strictness), cues.situations[0][1]
+    listener, roles = open_listener(engine, model, strictness), cues.situations[0][1]
     say(f"A recorded turn of Taboo. {roles.giver} gives the clues and {roles.guessers[0]} guesses, for the Owls.")
     say("The voices are synthetic. The referee gets the sound, the cards and a sample of each voice, not the words.")
     rulings: dict[int, list[str]] = {}
@@ -68,7 +73,6 @@ def _captions(cues: "Cues", lines: list[dict[str, Any]]) -> list[tuple[float, st
 def _told(captions: list[tuple[float, str]]) -> Iterator["Samples"]:
     """The recording, with each caption shown as its time comes. For someone watching, it goes at the pace of talk."""
     from referee.audio import RATE, files
-    from referee.cli.terminal.text import say
 
     waiting, now, began = deque(captions), 0.0, time.monotonic()
     for block in files.read_blocks(FOLDER / "turn.ogg"):

@@ -2,13 +2,13 @@
 
 import argparse
 
-from referee.cli.ear_options import add_ear_options
+from referee.cli.ear_options import add_device_options, add_ear_options
+from referee.cli.terminal.text import say
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     parser = commands.add_parser("doctor", help="check the microphone, loudspeaker, voice, model and speed")
-    parser.add_argument("--microphone", metavar="NAME", help="any part of its name; default: as in the last game")
-    parser.add_argument("--loudspeaker", metavar="NAME", help="likewise")
+    add_device_options(parser)
     add_ear_options(parser)
     parser.set_defaults(run=_run)
 
@@ -27,9 +27,9 @@ def _run(args: argparse.Namespace) -> int:
         Loudspeaker(args.loudspeaker or remembered.loudspeaker) as loudspeaker,
     ):
         for finding in examine(microphone, loudspeaker, args.engine, args.model, args.strictness):
-            text = "".join(char if char.isprintable() else " " for char in finding.text)  # devices name themselves
             head = f"{finding.verdict:<8}{finding.subject:<13}"
-            print(head + f"\n{' ' * len(head)}".join(textwrap.wrap(text, 78, break_long_words=False)), flush=True)
+            for number, line in enumerate(textwrap.wrap(finding.text, 78, break_long_words=False) or [""]):
+                say((" " * len(head) if number else head) + line)
             if finding.verdict == "FAILED":
                 failed.append(finding.subject)
     print(f"\nTo put right: {', '.join(failed)}." if failed else "\nReady to play.")

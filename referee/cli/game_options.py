@@ -7,7 +7,7 @@ from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.rules import House, Setup, Team
-from referee.rules.setup import TEAM_NAMES, GameName, split
+from referee.rules.setup import SEPARATOR, TEAM_NAMES, GameName, players_of, split, typed_names
 from referee.store.codec import decode, encode
 from referee.store.settings import Settings
 
@@ -56,12 +56,7 @@ def setup_of(chosen: Settings) -> Setup:
 
 def names(listed: str) -> list[str]:
     """With commas between them, or with only spaces if there is no comma."""
-    parts = listed.replace(";", ",").replace("，", ",").split(",")
-    return [" ".join(part.split()) for part in parts if part.strip()] if len(parts) > 1 else listed.split()
-
-
-def players_of(teams: Sequence[Team]) -> list[str]:
-    return [player for team in teams for player in team.players]
+    return typed_names(listed) if SEPARATOR.search(listed) else listed.split()
 
 
 def house(entries: Sequence[str], base: House) -> House:

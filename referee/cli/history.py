@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from referee.cli.terminal import text
 from referee.errors import RefereeError
+from referee.rules.score import standing
 from referee.views import SCOREBOARD, sheet_csv, view
 from referee.views.sheet import score_sheet
 
@@ -53,9 +54,9 @@ def _print_sheet(saved: "Saved") -> None:
     for team in teams:
         text.say(f"{team.name}: {', '.join(team.players)}")
     for turn in score_sheet(saved.state):
-        standing = ", ".join(f"{team.name} {total}" for team, total in zip(teams, turn["totals"], strict=True))
+        score = standing(saved.state, turn["totals"])
         text.say("")
-        text.say(f"Turn {turn['turn']}: {turn['player']} for {teams[turn['team']].name} (then {standing})")
+        text.say(f"Turn {turn['turn']}: {turn['player']} for {teams[turn['team']].name} (then {score})")
         for play in turn["cards"]:
             earned = text.earned([team.name for team in teams], play["points"])
             text.say(f"  {play['card']['answer']:<28} {text.OUTCOMES[play['outcome']]:<12} {earned}".rstrip())

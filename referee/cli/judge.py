@@ -3,15 +3,16 @@
 import argparse
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from referee.cli.ear_options import add_ear_options
+from referee.cli.terminal.text import say
 
 if TYPE_CHECKING:
     from referee.listening.judging import Verdict
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     parser = commands.add_parser("judge", help="referee a recording", description="Referee a recording.")
     parser.add_argument("recording", type=Path, help="a WAV, FLAC, Ogg or MP3 file")
     parser.add_argument("--cues", type=Path, required=True, metavar="FILE", help="the players, and each card's time")
@@ -25,8 +26,7 @@ def describe(verdict: "Verdict") -> str:
     call = verdict.call
     what = verdict.ruling or (f"doubt ({call.nearly}?)" if call.kind == "doubt" else "command")
     why = f": {call.why}" if call.why and call.heard != call.word.lower() else ""
-    line = f'{call.decided_at:7.2f} s  {what.upper():8} {call.speaker or "Someone"} said "{call.heard}"{why}'
-    return "".join(letter if letter.isprintable() else " " for letter in line)
+    return f'{call.decided_at:7.2f} s  {what.upper():8} {call.speaker or "Someone"} said "{call.heard}"{why}'
 
 
 def run(args: argparse.Namespace) -> None:
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     listener, silent = open_listener(args.engine, args.model, args.strictness), True
     for verdict in judge(listener, blocks, replace(cues, voices={}) if args.no_voices else cues):
         card = f"card {verdict.call.deal}" if verdict.call.deal >= 0 else ""
-        print(json.dumps(verdict.as_json()) if args.json else f"{card:8}{describe(verdict)}", flush=True)
+        say(json.dumps(verdict.as_json()) if args.json else f"{card:8}{describe(verdict)}")
         silent = False
     if silent and not args.json:
-        print("No ruling: none of the cards' words was heard.")
+        say("No ruling: none of the cards' words was heard.")

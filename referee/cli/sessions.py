@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee.cli.ear_options import add_ear_options
+from referee.cli.ear_options import add_device_options, add_ear_options
 from referee.store.settings import Settings
 
 if TYPE_CHECKING:
@@ -21,8 +21,7 @@ def add_session_options(parser: argparse.ArgumentParser) -> None:
     listening.add_argument("--keys", action="store_true", help="do not listen: make every ruling by key")
     listening.add_argument("--record", type=Path, metavar="FOLDER", help="keep each turn's audio for `referee judge`")
     parser.add_argument("--no-voices", action="store_true", help="skip the roll call")
-    parser.add_argument("--microphone", metavar="NAME", help="any part of its name; `referee doctor` lists them")
-    parser.add_argument("--loudspeaker", metavar="NAME", help="likewise")
+    add_device_options(parser)
     parser.add_argument("--seed", type=int, help="the same seed shuffles the same unseen cards the same way")
     add_ear_options(parser)
 

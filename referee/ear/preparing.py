@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from referee import folders, models
+from referee.disk import replace_whole
 from referee.errors import RefereeError
 
 GRAPHS = ("encoder", "voice", "memory", "decoder")
@@ -51,7 +51,7 @@ def _prepare(download: Path, folder: Path) -> None:
         draft = Path(scratch) / folder.name
         draft.mkdir()
         for name in GRAPHS:
-            _write(draft / f"{name}.onnx", getattr(graphs, name)(weights))
+            replace_whole(draft / f"{name}.onnx", getattr(graphs, name)(weights))
         for name, table in {
             "embeddings": weights["decoder.embed_tokens.weight"].astype(np.float16),
             "places": weights["decoder.embed_positions.weight"],
@@ -59,18 +59,11 @@ def _prepare(download: Path, folder: Path) -> None:
             "tokens": weights["tokens"],
         }.items():
             np.save(saved := io.BytesIO(), table)
-            _write(draft / f"{name}.npy", saved.getvalue())
+            replace_whole(draft / f"{name}.npy", saved.getvalue())
         draft.rename(folder)
     for older in folder.parent.glob("[0-9a-f]" * len(folder.name)):
         if older != folder:
             shutil.rmtree(older, ignore_errors=True)
-
-
-def _write(path: Path, data: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 if __name__ == "__main__":

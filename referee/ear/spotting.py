@@ -17,6 +17,7 @@ _BETWEEN, _OPENING = len(PHONES), len(PHONES) + 1  # two more columns of scores
 _INNER_GAP = 1.5  # the cost of hearing "fire fly" for "firefly"
 _NO_OPENING = 5.0  # the most that it costs to start inside other speech
 _NO_CLOSING = 5.0
+_PER_PHONE = 1.6  # of merit
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Spot:
     @property
     def merit(self) -> float:
         """Rough, for choosing what deserves a closer look. A long phrase has more phones to get a little wrong."""
-        return 1.6 * self.phones - self.cost - min(self.closing, self.trailing + 1, _NO_CLOSING)
+        return _PER_PHONE * self.phones - self.cost - min(self.closing, self.trailing + 1, _NO_CLOSING)
 
 
 class Spotter:
@@ -62,7 +63,7 @@ class Spotter:
         spoken = paths[:, self._ends - 2] // _FRAMES
         best = spoken.max(0)
         found: dict[str, Spot] = {}
-        for chain in np.flatnonzero(1.6 * self._phones + best * _FRAMES / _NAT >= least):
+        for chain in np.flatnonzero(_PER_PHONE * self._phones + best * _FRAMES / _NAT >= least):
             for spot in self._readings(int(chain), paths, since):
                 if spot.merit >= (found[spot.phrase].merit if spot.phrase in found else least):
                     found[spot.phrase] = spot

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from referee import words
 from referee.audio import Played, Samples, tones
+from referee.calls.terms import RINGING
 from referee.cards import Card
 from referee.game.errands import AtOnce
 from referee.voice.lines import Line, Script, Tone
@@ -20,7 +21,6 @@ TONES: dict[Tone, Callable[[], Samples]] = {
     "bell": tones.bell,
 }
 IN_PLAY = 3.0  # seconds for which a line is worth starting while a card is in play
-ECHO = 0.3  # seconds for which the room still rings with our sound
 
 
 class Speaker(Protocol):
@@ -74,7 +74,7 @@ class Announcer:
                 self._voice.say(text, within=IN_PLAY)
 
     def played(self, sound: Played) -> None:
-        self._quiet_at = max(self._quiet_at, sound.end + ECHO)
+        self._quiet_at = max(self._quiet_at, sound.end + RINGING)
 
     def sounding(self, time: float) -> bool:
         return time < self._quiet_at or bool(self._lines) or (self._voice is not None and self._voice.busy)

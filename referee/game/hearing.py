@@ -1,4 +1,4 @@
-"""The listener on the referee's clock. `pump` is slow and may have a thread to itself; `put` and `tell` never wait."""
+"""The listener on the referee's clock. `pump` is slow and may have a thread to itself; `put` never waits."""
 
 from collections import deque
 from dataclasses import dataclass, replace

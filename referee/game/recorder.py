@@ -13,7 +13,9 @@ import numpy as np
 from referee.audio import RATE, Samples
 from referee.audio.files import WavWriter, wav_bytes
 from referee.calls.terms import Situation
+from referee.disk import replace_whole
 from referee.errors import RefereeError
+from referee.listening.cues import VERSION
 
 ROLL_CALL = "roll call"
 LEAD_IN = 100  # blocks kept from before the first card
@@ -110,7 +112,7 @@ class _Take:
         self.changed_at = origin
         self._path = folder / "cues.json"
         self._origin = origin
-        self._cues: dict[str, Any] = {"version": 1, **roles, "voices": voices, "cards": [], "own_sounds": []}
+        self._cues: dict[str, Any] = {"version": VERSION, **roles, "voices": voices, "cards": [], "own_sounds": []}
 
     def expect(self, situation: Situation, at: float) -> None:
         if situation.deal == self.deal:
@@ -135,6 +137,4 @@ class _Take:
         return round(max(0.0, audio - self._origin), 3)
 
     def _save(self) -> None:
-        draft = self._path.with_suffix(".tmp")
-        draft.write_text(json.dumps(self._cues, indent=2) + "\n", encoding="utf-8")
-        draft.replace(self._path)
+        replace_whole(self._path, (json.dumps(self._cues, indent=2) + "\n").encode(), sync=False)

@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Self
 
 from referee.audio import RATE, Health, Loudspeaker, Microphone
-from referee.audio.files import wav_bytes
 from referee.calls.terms import Strictness
 from referee.cards import Card
 from referee.decks import Deck
@@ -141,20 +140,11 @@ class Session:
         """The whole game, secrets included, as for the score sheet."""
         return self._scene.state
 
-    def clip(self, moment: Mapping[str, object]) -> bytes | None:
-        """A WAV of a `moment` in the review, from memory; None once it has gone. For the laptop alone."""
-        samples = self._host.clip(moment)
-        return None if samples is None else wav_bytes(samples)
-
-    def replaying(self, seconds: float) -> None:
-        """A clip is about to sound in the room, so nothing heard for that long is to be acted on."""
-        self._do(lambda: self._host.ignore(seconds))
-
     def replay(self, moment: Mapping[str, object]) -> bool:
         """Play the moment on the referee's own loudspeaker. False once it has gone."""
         samples = self._host.clip(moment)
         if samples is not None:
-            self.replaying(len(samples) / RATE)
+            self._do(lambda: self._host.ignore(len(samples) / RATE))
             self._voice.tone(samples)
         return samples is not None
 

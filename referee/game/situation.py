@@ -1,5 +1,7 @@
 """Between the rules and the ear: what to listen for, and the event that each call becomes."""
 
+from typing import cast
+
 from referee.calls.terms import Call, Command, Phase, Situation
 from referee.game.actions import Action, Verb, event_for
 from referee.rules import State, relay
@@ -25,6 +27,7 @@ _COMMANDS: dict[str, set[Command]] = {
     "review": {"ready", "correct", "foul"},
     "over": set(),
 }
+_RULING: set[Verb] = {"ready", "go", "pass", "correct", "foul", "undo", "pause", "resume"}  # the rest change nothing
 
 
 def situation(state: State) -> Situation:
@@ -79,11 +82,10 @@ def doubt_of(call: Call, now: float) -> ev.Doubted:
 
 
 def _command(call: Call, state: State, now: float) -> ev.Event | None:
-    verbs: dict[str, Verb] = {"ready": "next" if state.stage == "review" else "ready", "foul": "foul", "go": "go"}
-    verbs |= {"pass": "pass", "correct": "correct", "undo": "undo", "pause": "pause", "resume": "resume"}
-    if call.word not in verbs or call.word not in _commands(state):  # things may have moved on since it was said
+    if call.word not in _RULING or call.word not in _commands(state):  # things may have moved on since it was said
         return None
-    action = Action(verbs[call.word], deal=call.deal if call.deal >= 0 else None)
+    verb = "next" if call.word == "ready" and state.stage == "review" else cast(Verb, call.word)
+    action = Action(verb, deal=call.deal if call.deal >= 0 else None)
     return event_for(action, state, now, ev.Moment(call.start, call.end, "voice", speaker=call.speaker))
 
 

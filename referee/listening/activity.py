@@ -3,6 +3,7 @@
 import numpy as np
 
 from referee.audio import RATE, Samples
+from referee.calls.terms import Span
 
 STEP = RATE // 50  # samples in a frame
 FRAME = STEP / RATE
@@ -13,8 +14,6 @@ _PAUSE = 6  # frames of quiet that end a stretch
 _LONGEST, _SHORTEST = 28, 10  # frames in a stretch
 _BAND = slice(4, 76)  # 200 to 3,800 Hz
 _TAPER = np.hanning(STEP)
-
-Span = tuple[float, float]
 
 
 def loudness(frames: Samples) -> Samples:

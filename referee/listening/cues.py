@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from referee.calls.commands import ADDRESSED
 from referee.calls.terms import Command, Phase, Situation
 from referee.cards import Card
 from referee.errors import RefereeError
 
 VERSION = 1
 _LARGEST = 20_000_000  # bytes
-_COMMANDS: frozenset[Command] = frozenset({"correct", "foul", "undo", "pause", "resume", "score", "time"})
+_COMMANDS: frozenset[Command] = frozenset(ADDRESSED.values())
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from referee.audio.tape import Tape
 from referee.calls import commands
 from referee.calls.caller import Caller
 from referee.calls.guesses import overlap
-from referee.calls.terms import SETTLE, Call, Said, Situation, Strictness
+from referee.calls.terms import SETTLE, Call, Said, Situation, Span, Strictness
 from referee.cards import Card
 from referee.ear.engine import Engine, Heard
-from referee.listening.activity import STEP, Activity, Span
+from referee.listening.activity import STEP, Activity
 from referee.listening.voices import Voices
 from referee.words import check_clue, check_guess, spoken_forms
 

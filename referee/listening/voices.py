@@ -5,8 +5,9 @@ from collections import deque
 from referee.audio import RATE, Samples
 from referee.audio.tape import Tape
 from referee.calls.history import History
+from referee.calls.terms import Span
 from referee.ear.engine import Engine
-from referee.listening.activity import Activity, Span, stretches
+from referee.listening.activity import Activity, stretches
 from referee.speakers.network import Print, Printer
 from referee.speakers.roster import Moment, Roster
 

@@ -5,7 +5,7 @@ from itertools import cycle, islice
 
 from referee.rules.events import Outcome, Ruled
 from referee.rules.roster import suggest
-from referee.rules.state import SETTLE, Play, Refused, State, Step, Turn
+from referee.rules.state import Play, Refused, State, Step, Turn
 
 TIMERS = 4
 PERFORMING = ("look_away", "gap", "timer")
@@ -56,40 +56,35 @@ def has_steal(state: State) -> bool:
 
 
 def start(state: State) -> State:
-    return state.enter("look_away", state.house.look_away_seconds)
+    return state.start("look_away")
 
 
 def elapse(state: State) -> State:
     match state.stage:
         case "look_away":
-            return _show_card(state)
+            return state.start("gap")
         case "gap":
-            return state.enter("timer", state.house.timer_seconds)
+            return state.start("timer")
         case "timer":
             return _end_timer(state, state.ends_at or state.at)
         case "settle" if has_steal(state):
-            return state.enter("steal", state.house.steal_seconds)
+            return state.start("steal")
         case "steal":
-            return state.enter("answer", state.house.answer_seconds)
+            return state.start("answer")
     return state.reviewing()
 
 
 def hurry(state: State) -> State:
     if state.stage == "look_away" and state.turn.bells:
-        return state.enter("timer", state.house.timer_seconds)
+        return state.start("timer")
     if state.stage not in ("look_away", "gap", "steal"):
         raise Refused("The clock is already running.")
     return elapse(state)
 
 
-def _show_card(state: State) -> State:
-    sketch = state.live is not None and state.live.card.kind == "sketch"
-    return state.enter("gap", state.house.sketch_gap_seconds if sketch else state.house.gap_seconds)
-
-
 def _end_timer(state: State, bell: float) -> State:
     state = state.with_turn(bells=(*state.turn.bells, bell))
-    return start(state) if len(state.turn.bells) < len(state.turn.performers) else state.enter("settle", SETTLE)
+    return start(state) if len(state.turn.bells) < len(state.turn.performers) else state.start("settle")
 
 
 def rule(state: State, play: Play, event: Ruled) -> State:
@@ -105,7 +100,7 @@ def rule(state: State, play: Play, event: Ruled) -> State:
             if not can_swap(state):
                 raise Refused("A card can be swapped only before its first timer, and not again.")
             state = replace(state.with_play(replace(play, outcome="swapped")), ruled_at=event.at)
-            return _show_card(state) if state.stage == "gap" else state
+            return state.start("gap") if state.stage == "gap" else state
     if state.stage not in STEALING:
         raise Refused("The steal comes after the last timer.")
     if event.verdict == "missed" and event.moment.by == "ear" and not state.house.wrong_ends_steal:

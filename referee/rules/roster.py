@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from referee.errors import RefereeError
 from referee.rules.events import Joined, Left, SatOut
-from referee.rules.setup import Team, check_names
+from referee.rules.setup import check_names, players_of
 from referee.rules.state import BETWEEN_TURNS, Refused, State
 
 
@@ -38,14 +38,14 @@ def _join(state: State, event: Joined) -> State:
         return replace(state, resting=state.resting - {event.player})
     state = _without(state, event.player)
     teams = list(state.teams)
-    teams[event.team] = Team(teams[event.team].name, (*teams[event.team].players, event.player))
+    teams[event.team] = teams[event.team].joined_by(event.player)
     try:
-        check_names([player for team in teams for player in team.players], "player")
+        check_names(players_of(teams), "player")
     except RefereeError as error:
         raise Refused(str(error)) from error
     return replace(state, teams=tuple(teams))
 
 
 def _without(state: State, player: str) -> State:
-    teams = tuple(Team(team.name, tuple(name for name in team.players if name != player)) for team in state.teams)
+    teams = tuple(team.without(player) for team in state.teams)
     return replace(state, teams=teams, resting=state.resting - {player})

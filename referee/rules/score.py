@@ -1,5 +1,7 @@
 """Points, winner and rating."""
 
+from collections.abc import Sequence
+
 from referee.rules.state import Play, State
 
 
@@ -24,6 +26,11 @@ def scores(state: State, turn: int | None = None) -> tuple[int, ...]:
     """Each team's score, in the game or in one turn."""
     earned = [points(state, play) for play in state.plays if turn in (None, play.turn)]
     return tuple(sum(each[team] for each in earned) for team in range(len(state.teams)))
+
+
+def standing(state: State, totals: Sequence[int] = ()) -> str:
+    """Such as "Owls 3, Foxes 2": the score now, or else with these totals."""
+    return ", ".join(f"{team.name} {total}" for team, total in zip(state.teams, totals or scores(state), strict=True))
 
 
 def leader(state: State) -> int | None:

@@ -1,5 +1,6 @@
 """Who plays what, under which house rules."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -12,12 +13,19 @@ LONGEST_NAME = 30
 MOST_PLAYERS = 40
 MOST_COOPERATING = 5
 TEAM_NAMES = ("Owls", "Foxes")
+SEPARATOR = re.compile("[,;，\n]")  # between typed names
 
 
 @dataclass(frozen=True)
 class Team:
     name: str
     players: tuple[str, ...]
+
+    def joined_by(self, player: str) -> "Team":
+        return Team(self.name, (*self.players, player))
+
+    def without(self, player: str) -> "Team":
+        return Team(self.name, tuple(name for name in self.players if name != player))
 
 
 @dataclass(frozen=True)
@@ -46,11 +54,19 @@ class Setup:
 
     @property
     def players(self) -> tuple[str, ...]:
-        return tuple(player for team in self.teams for player in team.players)
+        return players_of(self.teams)
 
     @property
     def smallest_team(self) -> int:
         return 3 if self.game == "relay" and not self.house.lone_performer else 2
+
+
+def players_of(teams: Sequence[Team]) -> tuple[str, ...]:
+    return tuple(player for team in teams for player in team.players)
+
+
+def typed_names(listed: str) -> list[str]:
+    return [" ".join(name.split()) for name in SEPARATOR.split(listed) if name.strip()]
 
 
 def check_names(names: Sequence[str], what: str) -> None:

@@ -7,7 +7,7 @@ from referee.cards import Card
 from referee.errors import RefereeError
 from referee.rules.events import Doubted, Moment, Outcome
 from referee.rules.house import House
-from referee.rules.setup import Setup, Team
+from referee.rules.setup import Setup, Team, players_of
 
 # Taboo: ready > turn > settle > review > ready ... over
 # Relay: ready > (look_away > gap > timer) for each timer > settle > steal > answer > review > ready ... over
@@ -82,11 +82,16 @@ class State:
 
     @property
     def players(self) -> tuple[str, ...]:
-        return tuple(player for team in self.teams for player in team.players)
+        return players_of(self.teams)
 
     @property
     def turn(self) -> Turn:
         return self.turns[-1]
+
+    @property
+    def rivals(self) -> Team:
+        """The team whose turn it is not."""
+        return self.teams[self.turn.team - 1]
 
     @property
     def paused(self) -> bool:
@@ -128,6 +133,24 @@ class State:
         start = self.at if self.paused_at is None else self.paused_at
         return replace(self, stage=stage, ends_at=None if seconds is None else start + seconds)
 
+    def length(self, stage: Stage) -> float | None:
+        """The seconds with which a stage's clock starts."""
+        house, sketch = self.house, self.live is not None and self.live.card.kind == "sketch"
+        return {
+            "turn": house.turn_seconds,
+            "look_away": house.look_away_seconds,
+            "gap": house.sketch_gap_seconds if sketch else house.gap_seconds,
+            "timer": house.timer_seconds,
+            "settle": SETTLE,
+            "steal": house.steal_seconds,
+            "answer": house.answer_seconds,
+            "review": house.review_seconds,
+        }.get(stage)
+
+    def start(self, stage: Stage) -> "State":
+        """The given stage, with its whole length on the clock."""
+        return self.enter(stage, self.length(stage))
+
     def with_turn(self, **changes: Any) -> "State":
         return replace(self, turns=(*self.turns[:-1], replace(self.turn, **changes)))
 
@@ -143,4 +166,4 @@ class State:
         while play := state.live:
             state = state.with_play(replace(play, outcome="missed"))
         held = self.stage == "review" and self.ends_at is None
-        return state.enter("review", None if held else self.house.review_seconds)
+        return state.enter("review") if held else state.start("review")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.rules.events import Ruled
 from referee.rules.roster import suggest
 from referee.rules.score import leader
-from referee.rules.state import SETTLE, Play, Refused, State, Step, Turn
+from referee.rules.state import Play, Refused, State, Step, Turn
 
 
 def rounds(state: State) -> int:
@@ -28,12 +28,12 @@ def next_turn(state: State, player: str | None = None) -> Turn | None:
 
 
 def start(state: State) -> State:
-    return state.enter("turn", state.house.turn_seconds)
+    return state.start("turn")
 
 
 def elapse(state: State) -> State:
     if state.stage == "turn":
-        return state.with_turn(bells=(state.ends_at,)).enter("settle", SETTLE)
+        return state.with_turn(bells=(state.ends_at,)).start("settle")
     return state.reviewing()
 
 

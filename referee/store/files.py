@@ -1,12 +1,12 @@
 """What the stored files share: a version, and writing that never leaves half a file."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
+from referee.disk import replace_whole
 from referee.errors import RefereeError
-from referee.store.codec import Misshapen
+from referee.store.codec import decode
 
 VERSION = 1
 
@@ -16,9 +16,7 @@ class TooNew(RefereeError):
 
 
 def without_version(path: Path, values: dict[str, Any]) -> dict[str, Any]:
-    version = values.get("version", VERSION)
-    if type(version) is not int:
-        raise Misshapen("version must be a whole number")
+    version = decode(int, values.get("version", VERSION), "version")
     if version > VERSION:
         raise TooNew(f"{path} is version {version}, and this referee reads up to {VERSION}. Update referee to use it.")
     return {name: value for name, value in values.items() if name != "version"}
@@ -27,13 +25,4 @@ def without_version(path: Path, values: dict[str, Any]) -> dict[str, Any]:
 def write_whole(path: Path, values: dict[str, Any]) -> None:
     """Replace the file, or raise OSError and leave it as it was."""
     text = json.dumps({"version": VERSION, **values}, indent=2, ensure_ascii=False) + "\n"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as file:
-            file.write(text.encode(errors="backslashreplace"))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_whole(path, text.encode(errors="backslashreplace"))

@@ -11,7 +11,6 @@ import socket
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, ClassVar
 
 from aiohttp import WSCloseCode, WSMsgType, web
@@ -19,15 +18,12 @@ from aiohttp.http import HttpProcessingError
 
 from referee.errors import RefereeError
 from referee.store.codec import parse
-from referee.table import guards, laptop_routes
+from referee.table import guards, laptop_routes, pages
 from referee.table.connection import Connection
-from referee.table.table import Page, Table
+from referee.table.table import Page, PageKind, Table
 
-STATIC = Path(__file__).parent / "static"
 PING = 10.0  # seconds; a phone that does not answer is asleep
-# By hand, because Windows takes these from its registry, where .js may be plain text.
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_FONT = "font/woff2"
+
 # A phone that tries https first, or hangs up, is no fault of ours and must not print a traceback.
 _LOG = logging.getLogger(__name__)
 _LOG.addFilter(lambda line: not (line.exc_info and isinstance(line.exc_info[1], HttpProcessingError | ConnectionError)))
@@ -39,7 +35,7 @@ class Unwelcome(Exception):
 
 class Door(ABC):
     host: ClassVar[str]
-    front_page: ClassVar[str]
+    front_page: ClassVar[PageKind]
 
     def __init__(self, table: Table, names: Callable[[], Collection[str]]) -> None:
         self.table = table
@@ -52,11 +48,7 @@ class Door(ABC):
         self.runner = web.AppRunner(app, access_log=None, logger=_LOG, shutdown_timeout=1.0)
 
     def routes(self) -> list[web.RouteDef]:
-        files = {"/": STATIC / self.front_page, "/tv": STATIC / "scoreboard.html"}
-        for file in STATIC.rglob("*.*"):
-            if file.suffix in (".js", ".css", ".svg", ".woff2"):
-                files[f"/static/{file.relative_to(STATIC).as_posix()}"] = file
-        return [web.get("/socket", self._socket), *(web.get(path, _sender(file)) for path, file in files.items())]
+        return [web.get("/socket", self._socket), *pages.routes(self.front_page)]
 
     @abstractmethod
     def admit(self, hello: dict[str, Any], address: str) -> Page:
@@ -108,7 +100,7 @@ class HomeDoor(Door):
     """Other users of this machine can reach loopback too, hence the key."""
 
     host = "127.0.0.1"
-    front_page = "laptop.html"
+    front_page = "laptop"
 
     def routes(self) -> list[web.RouteDef]:
         return [*super().routes(), *laptop_routes.routes(self.table)]
@@ -126,7 +118,7 @@ class HomeDoor(Door):
 
 class GuestDoor(Door):
     host = "0.0.0.0"
-    front_page = "phone.html"
+    front_page = "phone"
 
     def __init__(self, table: Table, names: Callable[[], Collection[str]]) -> None:
         super().__init__(table, names)
@@ -143,14 +135,6 @@ class GuestDoor(Door):
                 tries.take()
             raise Unwelcome("code")
         return Page("phone" if hello.get("page") == "phone" else "scoreboard", address)
-
-
-def _sender(file: Path) -> Callable[[web.Request], Any]:
-    async def send(_: web.Request) -> web.Response:
-        kind = _TYPES.get(file.suffix)
-        return web.Response(body=file.read_bytes(), content_type=kind or _FONT, charset="utf-8" if kind else None)
-
-    return send
 
 
 async def _hello(socket: web.WebSocketResponse) -> dict[str, Any]:

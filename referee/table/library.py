@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from referee import decks, folders
+from referee.disk import replace_whole
 from referee.errors import RefereeError
+from referee.store.files import VERSION
 from referee.views.sheet import show_card
 
 SHOWN = 24  # cards, and notes, in a preview
@@ -55,14 +57,12 @@ def keep(data: bytes, filename: str, hints: decks.Hints) -> str:
     """Save the cards as they were read, so that the file never has to be settled again. Returns the copy's path."""
     deck = decks.read_bytes(data, filename, hints)
     cards = [{name: value for name, value in vars(card).items() if value} for card in deck.cards]
-    content = ("[\n" + ",\n".join(json.dumps(card, ensure_ascii=False) for card in cards) + "\n]\n").encode()
+    lines = ",\n".join(json.dumps(card, ensure_ascii=False) for card in cards)
+    content = f'{{"version": {VERSION}, "cards": [\n{lines}\n]}}\n'.encode()
     if len(content) > decks.MAX_BYTES:
         raise RefereeError(f"{deck.name} is too large to keep. Split it, or play it with `referee play --deck FILE`.")
     try:
-        path = _place_for(deck.name, content)
-        draft = path.with_suffix(".tmp")
-        draft.write_bytes(content)
-        draft.replace(path)
+        replace_whole(path := _place_for(deck.name, content), content)
     except OSError as error:
         raise RefereeError(f"The deck cannot be kept in {folder()} ({error.strerror}). Make room there.") from error
     return str(path)
@@ -78,7 +78,6 @@ def forget(path: str) -> None:
 
 def _place_for(name: str, content: bytes) -> Path:
     """Other cards under the same name are never overwritten."""
-    folder().mkdir(parents=True, exist_ok=True)
     stem = " ".join(_UNFIT.sub(" ", name).split())[:50].strip()
     stem = f"{stem} cards".strip() if not stem or _RESERVED.fullmatch(stem) else stem
     paths = (folder() / (f"{stem}.json" if number == 1 else f"{stem} {number}.json") for number in count(1))

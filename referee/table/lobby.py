@@ -1,7 +1,6 @@
 """The set-up as it is being made. It may be short of players, but nothing in it is ever malformed."""
 
 import random
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
@@ -12,7 +11,7 @@ from referee import decks
 from referee.errors import RefereeError
 from referee.game.pack import BUILT_IN
 from referee.rules import House, Refused, Setup, Team
-from referee.rules.setup import MOST_COOPERATING, TEAM_NAMES, GameName, check_names, split
+from referee.rules.setup import MOST_COOPERATING, TEAM_NAMES, GameName, check_names, players_of, split, typed_names
 from referee.store.codec import decode, encode
 from referee.store.settings import Settings
 from referee.table import library
@@ -32,7 +31,7 @@ class Lobby:
 
     @property
     def players(self) -> list[str]:
-        return [player for team in self.draft.teams for player in team.players]
+        return list(players_of(self.draft.teams))
 
     @property
     def decks(self) -> tuple[str, ...]:
@@ -48,12 +47,11 @@ class Lobby:
 
     def seat(self, teams: Sequence[Team]) -> None:
         """These teams, or as many as the game wants for their players."""
-        players = [player for team in teams for player in team.players]
         for index, team in enumerate(teams[:2]):
             self._team_names[index] = team.name
         if self._team_names[0].casefold() == self._team_names[1].casefold() and len(teams) == 1:
             self._team_names[1] = next(name for name in TEAM_NAMES if name.casefold() != teams[0].name.casefold())
-        wanted = split(self.draft.game, players)
+        wanted = split(self.draft.game, players_of(teams))
         self.draft = replace(self.draft, teams=tuple(teams) if len(teams) == len(wanted) else self._renamed(wanted))
 
     def choose_game(self, game: GameName) -> None:
@@ -63,28 +61,24 @@ class Lobby:
 
     def add(self, listed: str) -> None:
         """Names with commas between them; with none, a guest. Each joins the smaller team."""
-        names = [" ".join(name.split()) for name in re.split(r"[,;，\n]", listed) if name.strip()]
+        names = typed_names(listed)
         taken = {player.casefold() for player in self.players}
         names = names or [next(f"Player {n}" for n in count(len(taken) + 1) if f"player {n}" not in taken)]
         check_names([*self.players, *names], "player")
         for name in names:
             teams = list(self.draft.teams)
             index = min(range(len(teams)), key=lambda index: len(teams[index].players))
-            teams[index] = Team(teams[index].name, (*teams[index].players, name))
+            teams[index] = teams[index].joined_by(name)
             self.seat(teams)
 
     def remove(self, player: str) -> None:
-        self.seat([_without(team, player) for team in self.draft.teams])
+        self.seat([team.without(player) for team in self.draft.teams])
 
     def move(self, player: str) -> None:
         """To the other team."""
         if len(self.draft.teams) == 2 and player in self.players:
-            self.seat(
-                [
-                    _without(team, player) if player in team.players else Team(team.name, (*team.players, player))
-                    for team in self.draft.teams
-                ]
-            )
+            teams = self.draft.teams
+            self.seat([team.without(player) if player in team.players else team.joined_by(player) for team in teams])
 
     def shuffle(self) -> None:
         self.seat(self._renamed(split(self.draft.game, random.sample(self.players, len(self.players)))))
@@ -157,7 +151,3 @@ class Lobby:
         except RefereeError as error:
             return str(error)
         return ""
-
-
-def _without(team: Team, player: str) -> Team:
-    return Team(team.name, tuple(name for name in team.players if name != player))

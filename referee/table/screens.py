@@ -3,7 +3,7 @@
 from typing import Any
 
 from referee.rules import relay
-from referee.rules.score import scores
+from referee.rules.score import standing
 from referee.rules.state import BETWEEN_TURNS
 from referee.store.log import Saved
 from referee.table import network, sketch
@@ -90,9 +90,8 @@ def _laptop(table: Table, view: View) -> dict[str, Any]:
 
 
 def _unfinished(saved: Saved) -> dict[str, Any]:
-    standing = zip(saved.state.teams, scores(saved.state), strict=True)
     return {
         "game": saved.state.setup.game.title(),
         "started": f"{saved.started:%A %H:%M}",
-        "score": ", ".join(f"{team.name} {score}" for team, score in standing),
+        "score": standing(saved.state),
     }

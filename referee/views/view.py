@@ -38,7 +38,7 @@ def view(state: State, seat: Seat, now: float) -> View:
 def prompt(state: State) -> str:
     """What the table should do now, in a line that anyone may read."""
     turn, performer = state.turn, relay.performer(state)
-    team, other = state.teams[turn.team].name, state.teams[turn.team - 1].name
+    team, other = state.teams[turn.team].name, state.rivals.name
     match state.stage:
         case "ready" if state.taboo:
             return f"Pass the laptop to {turn.player}. {team}: don't look!"
@@ -103,21 +103,10 @@ def _turn(state: State) -> View:
 
 
 def _clock(state: State, now: float) -> View | None:
-    left, house = state.left(now), state.house
-    if left is None:
+    left = state.left(now)
+    if left is None or state.stage == "settle":
         return None
-    totals = {
-        "turn": house.turn_seconds,
-        "look_away": house.look_away_seconds,
-        "gap": house.sketch_gap_seconds if _kind(state) == "sketch" else house.gap_seconds,
-        "timer": house.timer_seconds,
-        "steal": house.steal_seconds,
-        "answer": house.answer_seconds,
-        "review": house.review_seconds,
-    }
-    if state.stage not in totals:
-        return None
-    return {"left": round(left, 2), "total": totals[state.stage], "running": not state.paused}
+    return {"left": round(left, 2), "total": state.length(state.stage), "running": not state.paused}
 
 
 def _ruling(state: State, play: Play, sees: bool) -> View:

@@ -107,7 +107,7 @@ def arrival(state: State) -> tuple[Line, ...]:
         case "settle":
             return (TIME,)
         case "steal":
-            return (_steal(state.teams[state.turn.team - 1].name),)
+            return (_steal(state.rivals.name),)
         case "answer":
             return (YOUR_ANSWER,)
         case "review":
@@ -122,7 +122,7 @@ def coming(state: State) -> list[Line]:
     if state.taboo:
         return [*WARNING.lines, TIME]
     performers = [_next_performer(name) for name in dict.fromkeys(state.turn.performers)]
-    return [LOOK_AWAY, *performers, TIME, _steal(state.teams[state.turn.team - 1].name), YOUR_ANSWER]
+    return [LOOK_AWAY, *performers, TIME, _steal(state.rivals.name), YOUR_ANSWER]
 
 
 def score(state: State) -> Line:

@@ -10,7 +10,7 @@ from random import Random
 
 from referee.errors import RefereeError
 from referee.rules import State, advance, begin
-from referee.rules.score import scores
+from referee.rules.score import scores, standing
 from referee.store import log
 from referee.store.codec import decode
 from tests.virtual_audio import VirtualRoom
@@ -85,9 +85,7 @@ def _compare(shown: list[str], path: Path, kept: bytes, before: State | None) ->
     state, saved = before or begin(setup), []
     for values in map(json.loads, data[len(kept) :].split(b"\n")[not kept : -1]):
         state = advance(state, decode(log.EVENTS[values.pop("event")], values))
-        saved.append(
-            "Score: " + ", ".join(f"{team.name} {n}" for team, n in zip(setup.teams, scores(state), strict=True))
-        )
+        saved.append(f"Score: {standing(state)}")
     in_order = iter(saved)
     faults += [
         f"{line!r} was shown and not saved" for line in shown if line.startswith("Score:") and line not in in_order

@@ -114,3 +114,16 @@ def test_the_manual_gives_every_house_rule_as_the_program_does(capsys):
     manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
     assert re.findall(r"^\| `(\w+)` \| ([\d,]+|yes|no) \| (.*) \|$", manual, re.MULTILINE) == printed
     assert len(printed) == len(House().describe())
+
+
+def test_the_version_is_told():
+    assert re.fullmatch(r"referee \d+\.\d+\.\d+", *referee("--version"))
+
+
+@pytest.mark.parametrize("command", [["models"], ["history"], ["check", "--answer=Sun", "hot"], ["deck", "list"]])
+def test_a_reader_that_has_gone_brings_no_traceback(command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([sys.executable, "-m", "referee", *command], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert done.stderr == b""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from referee import decks
 from referee.cards import Card
 from referee.errors import RefereeError
 from referee.rules import House, Team
@@ -50,6 +51,13 @@ def test_version_1_settings_and_seen_cards_still_read(kept):
         [],
     )
     assert Seen().load() == ({"taboo:pizza", "relay:juggling"}, [])
+
+
+@pytest.mark.parametrize("sample", ["deck-1.json", "deck-unmarked.json"])
+def test_a_kept_deck_still_reads(sample):
+    deck = decks.load(SAMPLES / sample)
+    assert deck.cards == (Card("Café", ["tea"], accept=["Bistro"], side="purple"), Card("Moat", ["castle", "water"]))
+    assert not deck.notes
 
 
 def test_a_newer_version_is_refused_and_left_alone(kept):
@@ -166,8 +174,11 @@ def test_on_a_full_disk_play_goes_on_says_so_and_catches_up(monkeypatch, from_th
         (b'{"house": 3}', 60, "house must be an object"),
         (b"[" * 100_000, 60, "not JSON"),
         (b"", 60, "not JSON"),
+        (b'{"version": 1.0, "game": " Taboo", "house": {"turn_seconds": 90, "rounds": 10.0}}', 90, None),
+        (b'{"house": {"rounds": 2.5}}', 60, "house.rounds must be a whole number"),
+        (b'{"teams": [{"name": "Owls", "players": ["Ada", 7]}]}', 60, "teams[0].players[1] must be text"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_settings_edited_by_hand_cost_only_the_bad_value_and_are_not_lost(own_home, content, turn_seconds, note):
     own_home.mkdir()
@@ -178,6 +189,14 @@ def test_settings_edited_by_hand_cost_only_the_bad_value_and_are_not_lost(own_ho
     settings.update(microphone="USB")
     assert settings.load() == (settings.Settings(house=loaded.house, microphone="USB"), [])
     assert note is None or (own_home / "settings.old.json").read_bytes() == content
+
+
+def test_a_name_that_cannot_be_played_is_traced_to_the_settings_and_kept(own_home):
+    own_home.mkdir()
+    settings.path().write_text('{"teams": [{"name": "", "players": ["Ada", "Ben"]}]}')
+    loaded, [note] = settings.load()
+    assert loaded.teams == (Team("", ("Ada", "Ben")),)
+    assert "settings.json, in teams: A team's name needs" in note
 
 
 PLAYER = """

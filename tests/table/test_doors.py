@@ -8,7 +8,8 @@ import pytest
 
 from referee.errors import RefereeError
 from referee.table import guards, network
-from referee.table.doors import STATIC, HomeDoor
+from referee.table.doors import HomeDoor
+from referee.table.pages import STATIC
 from referee.table.seating import CODE_LENGTH, CODE_LETTERS
 from tests.table.party import NAME, Wire, settings
 from tests.virtual_audio import until

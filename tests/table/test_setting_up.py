@@ -145,7 +145,9 @@ def test_an_unclear_file_is_settled_once_and_kept_as_it_was_read():
     ],
 )
 def test_a_kept_deck_reads_back_the_same(text):
-    assert decks.load(library.keep(text.encode(), "Ours", decks.Hints())).cards == decks.read_text(text, "Ours").cards
+    path = Path(library.keep(text.encode(), "Ours", decks.Hints()))
+    assert decks.load(path).cards == decks.read_text(text, "Ours").cards
+    assert json.loads(path.read_bytes())["version"] == 1
 
 
 def test_keeping_never_overwrites_or_leaves_the_folder():

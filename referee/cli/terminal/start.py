@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee import decks
-from referee.cli import game_options, sessions
+from referee.cli import demo, game_options, sessions
 from referee.cli.terminal import keyboard, text
 from referee.cli.terminal.ask import ask, choose
 from referee.cli.terminal.show import show
 from referee.errors import RefereeError
 from referee.game import Session
 from referee.rules import Setup
-from referee.rules.score import scores
-from referee.rules.setup import MOST_COOPERATING, split
+from referee.rules.score import standing
+from referee.rules.setup import MOST_COOPERATING, players_of, split
 from referee.store import log, settings
 from referee.store.settings import Settings
 
@@ -28,9 +28,8 @@ def play(args: argparse.Namespace, resumed: Path | None = None) -> int:
     loaded = [] if isinstance(chosen, Path) else [decks.load(name) for name in chosen.decks]
     session = _session(args, last)
     if session is None:
-        from referee.cli import main
-
-        return main(["demo"])
+        demo.show(args.engine, args.model)
+        return 0
     with session:
         if isinstance(chosen, Path):
             session.resume(chosen, roll_call=not args.no_voices)
@@ -46,8 +45,8 @@ def _offer_to_resume() -> Path | None:
     saved = log.unfinished()
     if saved is None:
         return None
-    standing = ", ".join(f"{team.name} {n}" for team, n in zip(saved.state.teams, scores(saved.state), strict=True))
-    text.say(f"A game of {saved.state.setup.game.title()} from {saved.started:%A %H:%M} is unfinished: {standing}.")
+    score = standing(saved.state)
+    text.say(f"A game of {saved.state.setup.game.title()} from {saved.started:%A %H:%M} is unfinished: {score}.")
     if not keyboard.is_terminal():
         text.say("`referee resume` picks it up. This is a new game.")
         return None
@@ -57,10 +56,10 @@ def _offer_to_resume() -> Path | None:
 def _setup(args: argparse.Namespace, last: Settings) -> Setup:
     game_options.house(args.house, last.house)  # a bad flag is refused before any question
     if not args.team and args.players is None:
-        before = ", ".join(game_options.players_of(last.teams))
+        before = ", ".join(players_of(last.teams))
         listed = ask("Who is playing? Put commas between the names.", before, _several, "--players or --team")
         args.players = None if listed == before else listed
-    count = len(game_options.players_of(game_options.given(args, last).teams))
+    count = len(players_of(game_options.given(args, last).teams))
     if args.game is None:
         few = count <= MOST_COOPERATING and len(args.team) != 2
         usual = "relay" if count < 4 or (few and not last.teams) else last.game

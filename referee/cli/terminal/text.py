@@ -22,8 +22,13 @@ def say(line: str, end: str = "\n") -> None:
     try:
         print(printable(line).encode(encoding, "replace").decode(encoding), end=end, flush=True)
     except BrokenPipeError:  # the reader has gone, as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        stop_printing()
         raise SystemExit(1) from None
+
+
+def stop_printing() -> None:
+    """Or Python would complain of the closed pipe as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def score(game: View) -> str:
