@@ -139,10 +139,10 @@ def print_voice_error(groups: Groups, jobs: int) -> None:
     scores = results.measure("voices", voice_error.scores, hearing.key(Path(voice_error.__file__)), turns, jobs)
     rows = []
     for name, group in groups.items():
-        trials = [[trial for turn in group for trial in scores[turn][way]] for way in ("log-mel alone", "both")]
+        trials = [[trial for turn in group for trial in scores[turn][way]] for way in ("sound alone", "both")]
         rows.append((name, len(trials[0]), *(f"{voice_error.equal_error_rate(each):.1f}%" for each in trials)))
     note = "Equal error rate, giver against the rest, on 0.5 s of one player's speech, with all four voices sampled."
-    table("Who spoke, by voice print alone", ("Setting", "Moments", "Log-mel network", "Both networks"), rows, note)
+    table("Who spoke, by voice print alone", ("Setting", "Moments", "Sound network", "Both networks"), rows, note)
 
 
 def draw(score: ModuleType, path: Path, ours: Entrant, peers: list[Entrant], taboo: list[Turn]) -> None:

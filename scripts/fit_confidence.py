@@ -5,14 +5,14 @@
 # ///
 """Fit models/confidence.npz, on speakers that the ear has never heard: the chance that a spotted phrase was said."""
 
-import argparse
 from collections import Counter
-from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
-from lab import corpus, rooms
+from lab import corpus, fitting, rooms
 from lab.windows import Windows
 from torch import nn
 
@@ -27,6 +27,7 @@ from referee.words import commonness, pronounce, vocabulary
 
 POOL, POOLS, READ = 1500, 8, 6
 COMMONEST = 5.8
+LONE = 0.3  # the share of windows that hold one word and nothing else
 # What a table is like: the share of the telling words said that are on the card, and how many forms are listened for.
 ON_THE_CARD, LISTENED_FOR = 0.15, 60
 INSIDE_ANOTHER = 6  # a card word that is the start or end of a spoken one is rare, and must not count
@@ -46,15 +47,16 @@ def unsaid_words(clips: list[corpus.Clip], rng: rooms.Rng) -> list[str]:
     return [str(word) for word in drawn]
 
 
-def examples(speech: Path, work: Path, count: int) -> Iterator[list[float]]:
+def examples(speech: Path, work: Path, count: int, seed: int) -> np.ndarray:
     """Rows of: whether it was said, how much the row weighs, and the evidence."""
-    download, rng = models.locate("whisper-base"), np.random.default_rng(0)
+    download, rng = models.locate("whisper-base"), np.random.default_rng(seed)
     reader = Reader(network := Network(download), download)
     clips = corpus.load(work)
     windows = Windows([clip for clip in clips if clip.held_out], rooms.World(speech, "fit"))
     pools = [Spotter(unsaid_words(clips, rng)) for _ in range(POOLS)]
+    found = []
     for number in range(count):
-        samples, said = windows.draw(rng)
+        samples, said = (windows.lone_word if rng.random() < LONE else windows.draw)(rng)
         phones, memory = network.encode(samples)
         telling = {
             text
@@ -73,7 +75,8 @@ def examples(speech: Path, work: Path, count: int) -> Iterator[list[float]]:
                 rows.append((spot, 0, LISTENED_FOR / POOL / drawn * (INSIDE_ANOTHER if inside else 1)))
         readings = reader.read(memory, [spot.phrase for spot, _, _ in rows]) if rows else []
         for (spot, label, weight), reading in zip(rows, readings, strict=True):
-            yield [label, weight, *confidence.evidence(spot, reading, phones)]
+            found.append([label, weight, *confidence.evidence(spot, reading, phones)])
+    return np.array(found)
 
 
 def fit(rows: np.ndarray) -> dict[str, np.ndarray]:
@@ -86,7 +89,7 @@ def fit(rows: np.ndarray) -> dict[str, np.ndarray]:
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
         misfit = nn.functional.binary_cross_entropy_with_logits(net(figures), labels, weights, reduction="sum")
-        total = (misfit + 0.15 * hidden.weight.square().sum() + 0.05 * out.weight.square().sum()) / weights.sum()
+        total = (misfit + 0.6 * hidden.weight.square().sum() + 0.2 * out.weight.square().sum()) / weights.sum()
         total.backward()
         return total
 
@@ -96,12 +99,11 @@ def fit(rows: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("speech", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--windows", type=int, default=5000)
+    parser = fitting.options(__doc__)
+    parser.add_argument("--windows", type=int, default=6000, help="for each of two processes")
     args = parser.parse_args()
-    rows = np.array(list(examples(args.speech, args.work, args.windows)))
+    with ProcessPoolExecutor(2) as pool:
+        rows = np.vstack(list(pool.map(partial(examples, args.speech, args.work, args.windows), range(2))))
     np.save(args.work / "confidence-rows.npy", rows)
     print(f"{int(rows[:, 0].sum())} phrases said and {int((1 - rows[:, 0]).sum())} not")
     np.savez(folders.bundled("models") / "confidence.npz", **fit(rows))

@@ -3,13 +3,12 @@
 # ///
 """Gather the speech that the weights are fitted on: the `fit` part, `extra` (aligned here) and synthetic words."""
 
-import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import soundfile
-from lab import corpus, synthetic
+from lab import corpus, fitting, synthetic
 from lab.corpus import RATE, Clip
 from pocketsphinx import Decoder
 from wordfreq import top_n_list
@@ -44,9 +43,7 @@ def synthetic_words(voices: tuple[str, ...], count: int, seed: int) -> Iterator[
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("speech", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = fitting.options(__doc__)
     parser.add_argument("--only", choices=["recorded", "extra", "synthetic", "synthetic-held-out"], nargs="+")
     args = parser.parse_args()
     (args.work / "corpus").mkdir(parents=True, exist_ok=True)

@@ -8,13 +8,11 @@
 The decoder stays as it is, so it keeps its vocabulary. The encoder learns to serve it and the phone head at once.
 """
 
-import argparse
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import torch
-from lab import corpus, rooms
+from lab import corpus, fitting, rooms
 from lab.corpus import Word
 from lab.whisper import HALF, Whisper, train
 from lab.windows import Windows
@@ -84,9 +82,7 @@ class Changes(nn.Module):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("speech", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = fitting.options(__doc__)
     parser.add_argument("--steps", type=int, default=3300)
     args = parser.parse_args()
     torch.manual_seed(0)

@@ -5,12 +5,10 @@
 # ///
 """Fit models/voice-space.npz: the axes along which people differ more than one person's moments do."""
 
-import argparse
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
-from lab import corpus, rooms
+from lab import corpus, fitting, rooms
 from lab.corpus import RATE, Clip
 from scipy.linalg import eigh
 
@@ -34,9 +32,7 @@ def sitting(clips: list[Clip], world: rooms.World, network: Network, rng: rooms.
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("speech", type=Path)
-    parser.add_argument("work", type=Path)
+    parser = fitting.options(__doc__)
     args = parser.parse_args()
     network, world = Network(models.locate("whisper-base")), rooms.World(args.speech, "fit")
     said, rng = defaultdict(list), np.random.default_rng(0)
@@ -49,7 +45,7 @@ def main() -> None:
     prints = np.array([sitting(speakers[index], world, network, rng) for index in drawn])
     np.save(args.work / "voice-prints.npy", prints)
     space = {}
-    for size in (prints.shape[2] // 2, prints.shape[2]):  # the log-mel network alone, and both
+    for size in (prints.shape[2] // 2, prints.shape[2]):  # the sound network alone, and both
         means = prints[..., :size].mean(1)
         within = np.cov((prints[..., :size] - means[:, None]).reshape(-1, size).T) * MOMENTS / (MOMENTS - 1)
         within += np.eye(size) * np.trace(within) / size * 0.1

@@ -3,19 +3,17 @@
 # ///
 """Lay out the held-out speakers like the speech folder, so that the yardstick can make turns to set thresholds on."""
 
-import argparse
 import csv
 import shutil
 from pathlib import Path
 
 import soundfile
-from lab import corpus
+from lab import corpus, fitting
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("speech", "work", "out"):
-        parser.add_argument(name, type=Path)
+    parser = fitting.options(__doc__)
+    parser.add_argument("out", type=Path)
     args = parser.parse_args()
     shutil.copytree(args.speech / "noise", args.out / "noise", dirs_exist_ok=True)
     rows = corpus.table(args.speech / "manifest.tsv")

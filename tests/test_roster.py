@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from referee.speakers.network import Print
-from referee.speakers.roster import KEPT, Moment, Roster
+from referee.speakers.roster import KEPT, Roster
+from referee.speakers.talk import Moment
 
 SIZE = 48
 ODDS = {"Ada": 0.45, "Ben": 0.25, "Cy": 0.25}
@@ -20,7 +23,8 @@ class Table:
 
     def print_of(self, *names):
         voice = np.mean([self.voices[name] for name in names], 0)
-        return Print(voice + self.rng.normal(0, len(names) == 1, SIZE), 0.0, -30.0, 0.6)
+        alone = len(names) == 1
+        return Print(voice + self.rng.normal(0, alone, SIZE), 0.0, -30.0, 0.6, two_voices=-3.0 if alone else 0.0)
 
     def moment(self, *names, pause=1.0, odds=ODDS):
         self.now += pause + 0.6
@@ -51,6 +55,18 @@ def test_without_samples_the_giver_is_learnt_from_the_opening_clue(table):
     assert table.roster.who(table.moment("Cy"))["Ada"] < 0.05
 
 
+def test_a_giver_who_is_not_the_first_to_speak_is_found_by_talking_most_from_nearest(table):
+    def seated(name, **options):
+        moment = table.moment(name, **options)
+        return replace(moment, print=replace(moment.print, echo=-4.0 if name == "Ada" else 2.0))
+
+    table.roster.add(seated("Ben", odds=OPENING))
+    for name in ["Ada", "Ada", "Ben", "Ada", "Cy"] * 4:
+        table.roster.add(seated(name))
+    assert table.roster.who(seated("Ada"))["Ada"] > 0.9
+    assert table.roster.who(seated("Ben"))["Ada"] < 0.05
+
+
 @pytest.mark.parametrize("name", ["Ada", "Ben"])
 def test_the_phrase_speaks_for_an_unclear_word(table, name):
     table.call_the_roll()
@@ -73,3 +89,36 @@ def test_a_long_turn_keeps_its_chances_whole(table):
     chances = table.roster.who(table.moment("Cy"))
     assert sum(chances.values()) == pytest.approx(1)
     assert chances["Cy"] > 0.95
+
+
+def test_twins_are_told_apart_by_their_seats(table):
+    def twin(echo, **options):
+        moment = table.moment("Ada", **options)
+        return replace(moment, print=replace(moment.print, echo=echo + table.rng.normal()))
+
+    table.roster.add(twin(-6, odds=OPENING))
+    for echo in [-6, 2, 2] * 6:
+        table.roster.add(twin(echo))
+    assert table.roster.who(twin(-6))["Ada"] > 0.8
+    assert table.roster.who(twin(2))["Ada"] < 0.1
+
+
+def test_a_giver_who_sits_furthest_off_is_still_known(table):
+    def seated(name):
+        moment = table.moment(name)
+        return replace(moment, print=replace(moment.print, echo=3.0 if name == "Ada" else -5.0))
+
+    table.call_the_roll()
+    for name in ["Ada", "Ben", "Cy"] * 3:
+        table.roster.add(seated(name))
+    assert table.roster.who(seated("Ada"))["Ada"] > 0.95
+    assert table.roster.who(seated("Ben"))["Ada"] < 0.05
+
+
+def test_a_word_in_which_two_voices_are_heard_is_less_surely_the_givers(table):
+    table.call_the_roll()
+    table.roster.add(table.moment("Ada"))
+    word = table.moment("Ada", "Ada", "Ben", pause=0.0)
+    alone, across = (replace(word, print=replace(word.print, two_voices=odds)) for odds in (-4.0, 4.0))
+    assert table.roster.who(alone)["Ada"] > 0.9
+    assert table.roster.who(across)["Ada"] < 0.8

@@ -3,6 +3,7 @@ import pytest
 
 from referee.ear.phones import NUMBER, PHONES
 from referee.ear.spotting import Spotter
+from referee.ear.whisper import ripe_spots
 
 
 def window(sounds, first=40):
@@ -51,6 +52,21 @@ def test_a_pause_inside_a_compound_costs_little():
 
 def test_a_word_that_ended_long_ago_is_not_offered_again():
     assert Spotter(["cat"]).spots(window("K AE T |", first=5), 65, 0) == []
+
+
+def test_an_older_word_is_not_stretched_to_look_recent():
+    assert spot("cat", "K AE T |", since=50) is None
+
+
+def test_a_word_said_again_is_found_the_second_time():
+    assert spot("cat", "K AE T | K AE T |", since=50).first == 52
+
+
+def test_a_drawn_out_word_fits_however_late_its_end_is_marked():
+    scores = window("K AA R", first=52)
+    scores[97] = np.where(np.arange(len(PHONES)) == NUMBER["|"], 0, -11)
+    [found] = ripe_spots(Spotter(["car"]), scores)
+    assert (found.cost, found.closing, found.last) == (0, 0, 58)
 
 
 def test_phrases_do_not_disturb_each_other():

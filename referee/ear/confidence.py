@@ -6,7 +6,7 @@ import numpy as np
 
 from referee import folders
 from referee.ear.network import Matrix
-from referee.ear.phones import BLANK
+from referee.ear.phones import BLANK, GAP
 from referee.ear.reading import Reading
 from referee.ear.spotting import Spot
 from referee.words import commonness
@@ -18,6 +18,7 @@ def evidence(spot: Spot, reading: Reading, phones: Matrix) -> list[float]:
     count, frames = spot.phones, len(within)
     muddle = float(-(np.exp(within) * within).sum())
     sounded = float((1 - np.exp(within[:, BLANK])).sum())
+    earlier = np.flatnonzero(phones[: spot.first].argmax(1) > GAP)
     excess = max(1.0, count / 9)
     figures = [
         (spot.cost / excess, 0, 20),
@@ -26,7 +27,7 @@ def evidence(spot: Spot, reading: Reading, phones: Matrix) -> list[float]:
         (spot.trailing, 0, 10),
         (count, 2, 9),
         (frames / count, 1, 9),
-        (len(phones) - spot.last, 7, 20),
+        (len(phones) - spot.last, 7, 30),
         (muddle / count, 0, 8),
         (sounded / count, 0, 3),
         (reading.first, -20, 0),
@@ -37,6 +38,8 @@ def evidence(spot: Spot, reading: Reading, phones: Matrix) -> list[float]:
         (reading.tokens, 1, 3),
         (reading.after, 0, 6),
         (min(map(commonness, spot.phrase.split())), 2, 6),
+        (reading.before, 0, 2),
+        (spot.first - earlier.max(initial=-1), 0, 20),  # the pause before it: a word said alone is another matter
     ]
     return [2 * (min(max(value, low), high) - low) / (high - low) - 1 for value, low, high in figures]
 

@@ -23,7 +23,8 @@ class Reading:
     rest: float  # of its other tokens
     ending: float  # of the word going no further
     rival: float  # of the token that the transcript has there
-    after: int  # how many tokens the transcript has after that step
+    before: int  # how many tokens the transcript has before that step
+    after: int
 
 
 def _log_sum(scores: Matrix) -> Matrix:
@@ -49,7 +50,7 @@ class Reader:
         tried = iter(self._try([trial[:2] for own in trials for trial in own], past, heard))
         readings = [
             [
-                Reading(len(tokens), first, *next(tried), float(rivals[step]), len(rivals) - 1 - step)
+                Reading(len(tokens), first, *next(tried), float(rivals[step]), step, len(rivals) - 1 - step)
                 for tokens, step, first in own
             ]
             for own in trials

@@ -59,8 +59,8 @@ class Spotter:
         """The best fit of each phrase that ends at frame `since` or later and has the `least` merit, best first."""
         if not self._chains:
             return []
-        paths = self._paths(phones)[since:]
-        spoken = paths[:, self._ends - 2] // _FRAMES
+        paths = self._paths(phones)
+        spoken = paths[since:, self._ends - 2] // _FRAMES
         best = spoken.max(0)
         found: dict[str, Spot] = {}
         for chain in np.flatnonzero(_PER_PHONE * self._phones + best * _FRAMES / _NAT >= least):
@@ -72,14 +72,15 @@ class Spotter:
     def _readings(self, chain: int, paths: NDArray[np.int32], since: int) -> Iterator[Spot]:
         """The best fit of the phones, and the best that a word's end follows: "carpet, car" has one of each."""
         end = self._ends[chain]
-        spoken, closed = (paths[:, state] // _FRAMES * (_FRAMES / _NAT) for state in (end - 2, end))
-        trailing = paths[-1, end - 2 : end].max() // _FRAMES * (_FRAMES / _NAT)
-        gap = int(closed.argmax())
-        near = max(0, gap - 20)
-        for last in {int(spoken.argmax()), near + int(spoken[near : gap + 1].argmax())}:
-            fit, first = float(spoken[last]), int(paths[last, end - 2] % _FRAMES)
-            closing, rest = fit - closed[last : last + 21].max(), fit - trailing
-            yield Spot(self._chains[chain][0], int(self._phones[chain]), first, since + last, -fit, closing, rest)
+        scores, firsts = np.divmod(paths[:, end - 2 : end + 1].T, _FRAMES)
+        spoken, _, closed = scores = scores * (_FRAMES / _NAT)
+        for first in {firsts[state, since + scores[state, since:].argmax()] for state in (0, 2)}:
+            last = int(np.where(firsts[0] == first, spoken, -np.inf).argmax())
+            if last >= since and firsts[0, last] == first:  # or else it is an older word, stretched to look recent
+                # The head marks a word's end late: as the next word starts, or as the window ends.
+                fit, phrase, count = float(spoken[last]), self._chains[chain][0], int(self._phones[chain])
+                closing, trailing = fit - closed[last:].max(), fit - scores[:2, -1].max()
+                yield Spot(phrase, count, int(first), last, -fit, closing, trailing)
 
     def _paths(self, phones: NDArray[np.float32]) -> NDArray[np.int32]:
         fits = np.maximum(phones - phones.max(1, keepdims=True), -12)

@@ -20,7 +20,7 @@ from referee.words import pronounce
 HOP = 0.1  # seconds between looks
 HUSHED_HOP = 0.2  # while nobody speaks
 HURRIED_HOP = 0.4
-RECENT = 0.7  # a phrase that ended longer ago has had its chances
+RECENT = 0.9  # seconds since its last phone began; a drawn-out "caaar" may only just have ended
 _WAIT = 0.15  # seconds after its last phone
 _LEAST_MERIT = -4.0
 _MOST_READ = 5  # phrases in one look
@@ -87,7 +87,7 @@ class WhisperEngine:
         heard = []
         for (spot, suspect), reading in zip(due, readings, strict=True):
             chance = confidence.chance(confidence.evidence(spot, reading, phones))
-            suspect.rests_until = now + _rest(chance, now - suspect.end)
+            suspect.rests_until = now + _rest(chance, now - suspect.end, ended=spot.closing < 1)
             if chance > max(suspect.best, _LEAST_CHANCE):
                 suspect.best = chance
                 heard.append(Heard(spot.phrase, max(0, suspect.start), min(now, suspect.end), chance))
@@ -115,8 +115,10 @@ def ripe_spots(spotter: Spotter, phones: Matrix) -> list[Spot]:
     return [spot for spot in spots if (len(phones) - spot.last) * FRAME >= _WAIT]
 
 
-def _rest(chance: float, since_its_end: float) -> float:
+def _rest(chance: float, since_its_end: float, *, ended: bool) -> float:
     """The close look is the costly one, so it is repeated only while it may change a call."""
-    if chance > _CERTAIN or chance < _LEAST_CHANCE * (0.2 if since_its_end < 0.25 else 5):
+    if chance > _CERTAIN or chance < _LEAST_CHANCE * (5 if ended and since_its_end >= 0.25 else 0.2):
+        return WINDOW
+    if ended and since_its_end > 0.45:
         return WINDOW
     return 0.0 if chance > 0.1 and since_its_end < 0.25 else 0.15

@@ -9,7 +9,8 @@ from referee.calls.terms import Span
 from referee.ear.engine import Engine
 from referee.listening.activity import Activity, stretches
 from referee.speakers.network import Print, Printer
-from referee.speakers.roster import Moment, Roster
+from referee.speakers.roster import Roster
+from referee.speakers.talk import Moment
 
 _MARGIN = 0.04  # seconds
 _SHORTEST = 0.36

@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 
 from referee import folders
 from referee.audio import RATE, Samples
-from referee.audio.mel import HOP, log_mel
+from referee.audio.mel import log_mel
+from referee.speakers import detail
 
 Numbers = NDArray[np.floating[Any]]
 Frames = Callable[[Samples], NDArray[np.float32] | None]
 DILATIONS = (1, 2, 3)
+PRINT = 96  # numbers from each network
 ECHO_UNIT = 5  # decibels
+_USUALLY_ONE = 1.9  # the log-odds against two voices in the moments that the networks learnt from
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Print:
     echo: float  # decibels above the direct sound, which grows with distance from the microphone
     level: float  # decibels
     seconds: float
+    echo_spread: float = 2.5  # decibels: how far off the echo may be
+    two_voices: float = 0.0  # the log of how much likelier this sound is from two voices than from one
 
 
 @cache
@@ -56,13 +61,13 @@ def _run(name: str, frames: Numbers) -> Numbers:
     return np.asarray(np.concatenate([mean, spread]) @ weights["weight_out"] + weights["bias_out"])
 
 
-def embed(samples: Samples, engine_frames: Frames) -> tuple[Numbers, float]:
-    """The log-mel network's view of the voice, then the engine's if it has one; and the echo."""
-    samples = samples[: len(samples) // (2 * HOP) * 2 * HOP]
-    views = {"mel": mel_frames(log_mel(samples)), "whisper": engine_frames(samples)}
-    outputs = [_run(name, frames) for name, frames in views.items() if frames is not None]
-    voice = np.concatenate([output[:-1] / np.linalg.norm(output[:-1]) for output in outputs])
-    return voice, ECHO_UNIT * float(np.mean([output[-1] for output in outputs]))
+def embed(samples: Samples, engine_frames: Frames) -> tuple[Numbers, Numbers]:
+    """The sound network's view of the voice, then the engine's if it has one; and what else the first makes out."""
+    samples = samples[: len(samples) // detail.FRAME * detail.FRAME]
+    views = [mel_frames(log_mel(samples)), *(view.frames(samples, _weights("sound")) for view in detail.VIEWS)]
+    inputs = {"sound": np.hstack(views), "whisper": engine_frames(samples)}
+    outputs = [_run(name, frames) for name, frames in inputs.items() if frames is not None]
+    return np.concatenate([output[:PRINT] / np.linalg.norm(output[:PRINT]) for output in outputs]), outputs[0][PRINT:]
 
 
 class Printer:
@@ -74,6 +79,7 @@ class Printer:
         )
 
     def print_of(self, samples: Samples) -> Print:
-        voice, echo = embed(samples, self._engine_frames)
+        voice, (echo, log_variance, two) = embed(samples, self._engine_frames)
         level = 10 * float(np.log10(samples.var() + 1e-14))
-        return Print((voice - self._centre) @ self._axes, echo, level, len(samples) / RATE)
+        voice, spread = (voice - self._centre) @ self._axes, ECHO_UNIT * float(np.exp(log_variance / 2))
+        return Print(voice, ECHO_UNIT * float(echo), level, len(samples) / RATE, spread, float(two) + _USUALLY_ONE)

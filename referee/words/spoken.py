@@ -8,13 +8,14 @@ from referee.cards import Card
 from referee.words import family
 from referee.words.alikes import homophones
 from referee.words.entries import Forms, Tie, foul_forms, phrase_forms, stands_alone, terms, wordings
-from referee.words.lexicon import ARTICLES, FILLERS, Words, commonness, in_dictionary, kin
+from referee.words.lexicon import ARTICLES, FILLERS, SMALL_WORDS, Words, commonness, in_dictionary, kin
 from referee.words.matching import BANNED_PHRASES, check_clue, check_guess
 from referee.words.sounds import pronounce
 from referee.words.text import is_letter
 
 _MOST = 200
 _MOST_REPHRASINGS = 12
+_MOST_HOMOPHONES = 2
 _MOST_COMPOUNDS = 10  # for one entry
 _RAREST = {Tie.INFLECTED: 2.5, Tie.ABBREVIATED: 2.5, Tie.DERIVED: 3.1, Tie.PART: 3.3, Tie.COMPOUND: 3.0}
 _EVERYDAY = 3.6
@@ -112,12 +113,21 @@ def _guesses(card: Card, entry: str) -> Ranked:
         for words in ways:
             yield from _likely(phrase_forms(words))
         main = terms(ways[0])
-        if len(ways[0]) > 1:
+        if len(ways[0]) == 1:
+            yield from _same_sound(card, ways[0][0])
+        else:
             for term in filter(stands_alone, main):
                 yield from _likely(phrase_forms(tuple(term.split())))
         if len(main) > 1:
             phrases = (phrase for phrase in _rephrasings(ways[0]) if check_guess(card, phrase))
             yield from ((phrase, _rank(phrase)) for phrase in islice(phrases, _MOST_REPHRASINGS))
+
+
+def _same_sound(card: Card, answer: str) -> Ranked:
+    """A guess has no sentence to show its spelling, so a recogniser may write BOARD as "bored"."""
+    for word in homophones(answer)[:_MOST_HOMOPHONES]:
+        if commonness(word) < _VERY_COMMON and word not in SMALL_WORDS and check_guess(card, word):
+            yield word, _rank(word)
 
 
 def _rephrasings(words: Words) -> Iterator[str]:

@@ -105,6 +105,6 @@ def spoiled(mix: np.ndarray, world: World, rng: Rng) -> np.ndarray:
         mix = mix + tinted(world.noise(len(mix), rng), 4, rng) * gain(-rng.triangular(5, 15, 42))
     if rng.random() < 0.85:
         mix = mix + rng.standard_normal(len(mix), np.float32) * gain(-rng.uniform(35, 60))
-    if rng.random() < 0.06:
-        mix = clipped(mix, rng.uniform(3, 18))
+    if rng.random() < 0.09:
+        mix = clipped(mix, rng.uniform(4, 22))
     return (narrowband(mix) if rng.random() < 0.07 else mix).astype(np.float32)

@@ -15,7 +15,7 @@ MOMENT = 0.5  # seconds
 
 def scores(turn: Turn) -> Record:
     """For each moment: whether it is the giver's, and by how much the giver's sample fits it better than any other."""
-    printers = {"log-mel alone": Printer(lambda samples: None), "both": Printer(hearing.fresh_engine().voice_frames)}
+    printers = {"sound alone": Printer(lambda samples: None), "both": Printer(hearing.fresh_engine().voice_frames)}
     return {name: _scores(turn, printer) for name, printer in printers.items()}
 
 

@@ -86,7 +86,7 @@ def train(
     for step in range(done, steps):
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * min((step + 1) / 60, 1, (steps - step) / (0.6 * steps))
-        parts = losses(np.random.default_rng(step))
+        parts = losses(np.random.default_rng([steps, step]))
         optimiser.zero_grad()
         sum(parts.values()).backward()
         nn.utils.clip_grad_norm_(net.parameters(), 2.0)

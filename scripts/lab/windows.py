@@ -7,6 +7,7 @@ from lab.corpus import RATE, Clip, Word
 from referee.ear.sizes import WINDOW
 
 SHARES = {"libri": 0.5, "speechocean": 0.25, "common": 0.04, "speech-commands": 0.03, "piper": 0.18}
+LONE_SHARES = (0.72, 0.16, 0.06, 0.01, 0.05)  # most tries at a sentence find no such word
 
 
 class Windows:
@@ -18,11 +19,26 @@ class Windows:
         self.odds = [np.array([len(clip.words) for clip in group]) for group in self.groups]
 
     def remark(self, rng: rooms.Rng, short: bool) -> tuple[np.ndarray, list[Word]]:
-        group = rng.choice(len(SHARES), p=list(SHARES.values()))
-        clip = self.groups[group][rng.choice(len(self.odds[group]), p=self.odds[group] / self.odds[group].sum())]
+        clip = self._clip(rng, rng.choice(len(SHARES), p=list(SHARES.values())))
         count = min(len(clip.words), rng.integers(1, 4) if short else rng.integers(5, 14))
         first = rng.integers(len(clip.words) - count + 1)
         return rooms.cut(clip, first, first + count, rng.choice([1, rng.uniform(0.86, 1.22)], p=[0.3, 0.7]))
+
+    def lone_word(self, rng: rooms.Rng) -> tuple[np.ndarray, list[Word]]:
+        """A guess called out by itself, about now: a synthetic word, or one that a reader paused after."""
+        while True:
+            clip = self._clip(rng, rng.choice(len(SHARES), p=LONE_SHARES))
+            last = rng.integers(len(clip.words))
+            _, start, end = clip.words[last]
+            if end - start >= 0.3 and (last + 1 == len(clip.words) or clip.words[last + 1][1] > end + 0.1):
+                break
+        samples, [(text, start, end)] = rooms.cut(clip, last, last + 1, rng.uniform(0.86, 1.15))
+        mix, at = np.zeros(int(WINDOW * RATE), np.float32), WINDOW - end - rng.uniform(-0.15, 0.4)
+        rooms.add(mix, rooms.Seat(self.world.room(rng), rng.uniform(-6, 8), rng).heard(samples, rng, 4), at)
+        return rooms.spoiled(mix, self.world, rng), [(text, start + at, end + at)]
+
+    def _clip(self, rng: rooms.Rng, group: int) -> Clip:
+        return self.groups[group][rng.choice(len(self.odds[group]), p=self.odds[group] / self.odds[group].sum())]
 
     def draw(self, rng: rooms.Rng) -> tuple[np.ndarray, list[Word]]:
         mix, said, room = np.zeros(int(WINDOW * RATE), np.float32), [], self.world.room(rng)

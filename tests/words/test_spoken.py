@@ -28,10 +28,16 @@ def taboo_cards():
         ("Dr. Seuss", {"doctor seuss"}),
         ("T-shirt", {"t shirt", "t shirts"}),
         ("Bee", {"bee", "bees"}),
+        ("Board", {"board", "bored"}),
     ],
 )
 def test_right_guesses_are_listened_for(answer, wanted):
     assert wanted <= set(spoken_forms(Card(answer)))
+
+
+@pytest.mark.parametrize(("answer", "unwanted"), [("Bee", "be"), ("Wood", "would"), ("Eye", "i")])
+def test_an_everyday_word_is_not_listened_for_as_another_spelling(answer, unwanted):
+    assert unwanted not in spoken_forms(Card(answer))
 
 
 def test_fouls_are_listened_for_only_with_clues():
