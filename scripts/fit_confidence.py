@@ -30,6 +30,7 @@ COMMONEST = 5.8
 LONE = 0.3  # the share of windows that hold one word and nothing else
 # What a table is like: the share of the telling words said that are on the card, and how many forms are listened for.
 ON_THE_CARD, LISTENED_FOR = 0.15, 60
+HALF_SAID, SAID = 0.6, 0.75  # shares of a word: a call on its first half is a gamble, even when it comes off
 INSIDE_ANOTHER = 6  # a card word that is the start or end of a spoken one is rare, and must not count
 
 
@@ -56,19 +57,19 @@ def examples(speech: Path, work: Path, count: int, seed: int) -> np.ndarray:
     pools = [Spotter(unsaid_words(clips, rng)) for _ in range(POOLS)]
     found = []
     for number in range(count):
-        samples, said = (windows.lone_word if rng.random() < LONE else windows.draw)(rng)
+        samples, said = windows.lone_word(rng, unsaid=0.65) if rng.random() < LONE else windows.draw(rng)
         phones, memory = network.encode(samples)
-        telling = {
-            text
-            for text, start, end in said
-            if end > WINDOW - RECENT + 0.1 and start + 0.75 * (end - start) < WINDOW and commonness(text) < COMMONEST
+        told = {
+            text: (WINDOW - start) / (end - start)
+            for text, start, end in reversed(said)
+            if end > WINDOW - RECENT + 0.1 and start < WINDOW and commonness(text) < COMMONEST
         }
-        right = ripe_spots(Spotter(telling), phones)
+        right = ripe_spots(Spotter(text for text, share in told.items() if not HALF_SAID < share < SAID), phones)
         near = [text for text, start, end in said if start < WINDOW and end > WINDOW - RECENT - 0.3]
         wrong = ripe_spots(pools[number % POOLS], phones)
         odds = np.exp([0.35 * spot.merit for spot in wrong])
         odds = np.minimum(1, READ * odds / (odds.sum() or 1))
-        rows = [(spot, 1, ON_THE_CARD) for spot in right]
+        rows = [(spot, told[spot.phrase] >= SAID, ON_THE_CARD) for spot in right]
         for spot, drawn in zip(wrong, odds, strict=True):
             if rng.random() < drawn and not any(check_guess(Card(spot.phrase), text) for text in near):
                 inside = any(sound(spot.phrase) in sound(text) for text in near)

@@ -28,6 +28,7 @@ from referee.ear.spelling import END, Speller
 from referee.words import pronounce
 
 BATCH, RANK, HEAD = 16, 24, 192
+LONE = 2  # windows in a batch that hold one word and nothing else
 PROMPT = (50258, 50259, 50359, 50363)  # start, English, transcribe, no timestamps
 
 
@@ -93,10 +94,10 @@ def main() -> None:
     words = {word[0] for clip in clips for word in clip.words} | set(filter(str.isascii, top_n_list("en", 20000)))
     tokens = sorted({END}.union(*(spell(word) for word in words if word.replace("'", "").isalpha())))
     embeddings, place = whisper.weights["decoder.embed_tokens.weight"], {token: i for i, token in enumerate(tokens)}
-    outputs = embeddings[tokens]
+    outputs, draws = embeddings[tokens], [windows.lone_word] * LONE + [windows.draw] * (BATCH - LONE)
 
     def losses(rng: rooms.Rng) -> dict[str, Tensor]:
-        sounds, said = zip(*(windows.draw(rng) for _ in range(BATCH)), strict=True)
+        sounds, said = zip(*(draw(rng) for draw in draws), strict=True)
         stages = whisper.encode(torch.from_numpy(np.stack([log_mel(sound) for sound in sounds])))
         phones = [phones_within(words) for words in said]
         scores = net.phones(stages[4], stages[6]).transpose(0, 1)

@@ -4,10 +4,12 @@ import numpy as np
 
 from lab import rooms
 from lab.corpus import RATE, Clip, Word
+from lab.pace import paced
 from referee.ear.sizes import WINDOW
 
 SHARES = {"libri": 0.5, "speechocean": 0.25, "common": 0.04, "speech-commands": 0.03, "piper": 0.18}
 LONE_SHARES = (0.72, 0.16, 0.06, 0.01, 0.05)  # most tries at a sentence find no such word
+PACED = 0.5  # the share of speech whose pace is changed
 
 
 class Windows:
@@ -22,18 +24,23 @@ class Windows:
         clip = self._clip(rng, rng.choice(len(SHARES), p=list(SHARES.values())))
         count = min(len(clip.words), rng.integers(1, 4) if short else rng.integers(5, 14))
         first = rng.integers(len(clip.words) - count + 1)
-        return rooms.cut(clip, first, first + count, rng.choice([1, rng.uniform(0.86, 1.22)], p=[0.3, 0.7]))
+        remark = rooms.cut(clip, first, first + count, rng.choice([1, rng.uniform(0.84, 1.27)], p=[0.25, 0.75]))
+        return paced(*remark, np.exp(rng.uniform(-0.25, 0.5 if short else 0.25))) if rng.random() < PACED else remark
 
-    def lone_word(self, rng: rooms.Rng) -> tuple[np.ndarray, list[Word]]:
-        """A guess called out by itself, about now: a synthetic word, or one that a reader paused after."""
+    def lone_word(self, rng: rooms.Rng, unsaid: float = 0.4) -> tuple[np.ndarray, list[Word]]:
+        """A guess called out by itself, about now: a synthetic word, or one that a reader paused after.
+
+        As much of it as `unsaid` may be still to come.
+        """
         while True:
             clip = self._clip(rng, rng.choice(len(SHARES), p=LONE_SHARES))
             last = rng.integers(len(clip.words))
             _, start, end = clip.words[last]
             if end - start >= 0.3 and (last + 1 == len(clip.words) or clip.words[last + 1][1] > end + 0.1):
                 break
-        samples, [(text, start, end)] = rooms.cut(clip, last, last + 1, rng.uniform(0.86, 1.15))
-        mix, at = np.zeros(int(WINDOW * RATE), np.float32), WINDOW - end - rng.uniform(-0.15, 0.4)
+        call = rooms.cut(clip, last, last + 1, rng.uniform(0.86, 1.2))
+        samples, [(text, start, end)] = paced(*call, rng.uniform(1, 1.8)) if rng.random() < PACED else call
+        mix, at = np.zeros(int(WINDOW * RATE), np.float32), WINDOW - end - rng.uniform(-unsaid * (end - start), 0.45)
         rooms.add(mix, rooms.Seat(self.world.room(rng), rng.uniform(-6, 8), rng).heard(samples, rng, 4), at)
         return rooms.spoiled(mix, self.world, rng), [(text, start + at, end + at)]
 
