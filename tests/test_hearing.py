@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -91,7 +92,7 @@ def test_a_guessers_forbidden_word_is_harmless(last, ruling, voices):
     assert call.end == pytest.approx(len(talk) / RATE - 1.2, abs=0.3)
 
 
-@pytest.mark.parametrize(("giver", "guesser"), [("Ada", "Cy"), ("Ben", "Dan")])
+@pytest.mark.parametrize(("giver", "guesser"), list(combinations(PLAYERS, 2)))
 def test_an_answer_before_any_clue_is_not_taken_for_the_giver_with_no_roll_call(giver, guesser):
     roles = {"giver": giver, "guessers": (guesser,), "others": ("Eve", "Flo")}
     listener = listener_for(Situation(**roles, commands=frozenset({"ready"}), starter=giver), voices=False)
@@ -177,6 +178,17 @@ def test_our_own_voice_makes_no_call(situation, line, word):
     listener.own_sound(0.6, bell)
     listener.own_sound(bell + 0.6, bell + 0.6 + len(ours) / RATE, line)
     assert listener.hear(scene(tones.bell(), ours)) == []
+
+
+@pytest.mark.parametrize("giver", PLAYERS)
+def test_our_own_voice_is_not_learnt_as_that_of_a_player_who_gave_no_sample(giver):
+    ours = Renderer().render(line := f"{giver}, your turn.")
+    if ours is None:
+        pytest.skip("needs a speech engine")
+    waiting = Situation(giver=giver, guessers=("Eve",), commands=frozenset({"ready"}), starter=giver)
+    listener = listener_for(waiting, voices=False)
+    listener.own_sound(0.6, 0.6 + len(ours) / RATE, line)
+    assert [call.word for call in listener.hear(scene(ours, 1, f"{giver}: I'm ready."))] == ["ready"]
 
 
 def test_a_player_may_say_our_word_just_after_us():

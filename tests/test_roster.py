@@ -19,7 +19,7 @@ class Table:
         self.rng, self.now = np.random.default_rng(0), 0.0
         self.voices = {name: self.rng.normal(0, 1, SIZE) for name in ODDS}
         self.roster = Roster(np.ones(SIZE))
-        self.roster.new_turn("Ada")
+        self.roster.new_turn("Ada", ("Ben", "Cy"))
 
     def print_of(self, *names):
         voice = np.mean([self.voices[name] for name in names], 0)
@@ -74,11 +74,19 @@ def test_the_phrase_speaks_for_an_unclear_word(table, name):
     assert table.roster.who(table.moment("Ada", "Ben", pause=0.0))[name] > 0.7
 
 
+def test_what_the_microphone_does_to_every_voice_is_not_taken_for_the_one_sampled_player(table):
+    microphone = table.rng.normal(0, 1.5, SIZE)
+    table.voices = {name: voice + microphone for name, voice in table.voices.items()}
+    table.roster.learn("Ada", [table.print_of("Ada") for _ in range(3)])
+    assert table.roster.who(table.moment("Ada"))["Ada"] > 0.8
+    assert table.roster.who(table.moment("Ben"))["Ada"] < 0.5
+
+
 def test_a_giver_stays_known_in_later_turns_and_unnamed_voices_do_not(table):
     table.roster.add(table.moment("Ada", odds=OPENING))
     for name in ["Ada", "Ben"] * 6:
         table.roster.add(table.moment(name))
-    table.roster.new_turn("Ben")
+    table.roster.new_turn("Ben", ("Ada", "Cy"))
     assert [name for name in ODDS if table.roster.knows(name)] == ["Ada"]
 
 

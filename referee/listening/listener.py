@@ -92,7 +92,7 @@ class Listener:
         self._changing_until = max(at, self.now) + SETTLE + 0.1
         if situation.guessers and (situation.giver, situation.guessers) != self._roles:
             self._roles = situation.giver, situation.guessers
-            self._voices.roster.new_turn(situation.giver)
+            self._voices.roster.new_turn(*self._roles)
 
     def own_sound(self, start: float, end: float, text: str = "") -> None:
         """Say what our loudspeaker plays, and when. A tone has no text."""

@@ -5,7 +5,7 @@ from collections import deque
 from referee.audio import RATE, Samples
 from referee.audio.tape import Tape
 from referee.calls.history import History
-from referee.calls.terms import Span
+from referee.calls.terms import REFEREE, Span
 from referee.ear.engine import Engine
 from referee.listening.activity import Activity, stretches
 from referee.speakers.network import Print, Printer
@@ -66,9 +66,14 @@ class Voices:
 
     def _take(self, start: float, end: float) -> None:
         # Between turns anyone may chat from anywhere, and would be taken for a player whose voice is not yet known.
-        telling = self._history.at(start).phase != "idle" or self._history.own_speech(start, end, slack=0.0)
-        if telling and self._engine.sounds(start, end) != 0:
-            self.roster.add(self._moment(start, end))
+        ours = self._history.own_speech(start, end, slack=0.0)
+        if (self._history.at(start).phase == "idle" and not ours) or self._engine.sounds(start, end) == 0:
+            return
+        moment = self._moment(start, end)
+        if ours:  # so would our own voice be
+            known = {name: odds for name, odds in moment.odds.items() if self.roster.knows(name)}
+            moment.odds = {**known, REFEREE: moment.odds.get(REFEREE, 1.0)}
+        self.roster.add(moment)
 
     def _moment(self, start: float, end: float) -> Moment:
         before = self.roster.last_before(start)

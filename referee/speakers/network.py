@@ -18,6 +18,7 @@ Frames = Callable[[Samples], NDArray[np.float32] | None]
 DILATIONS = (1, 2, 3)
 PRINT = 96  # numbers from each network
 ECHO_UNIT = 5  # decibels
+_DRY = -10.0  # decibels of echo: a smaller figure says no more about where somebody sits
 _USUALLY_ONE = 1.9  # the log-odds against two voices in the moments that the networks learnt from
 
 
@@ -82,4 +83,5 @@ class Printer:
         voice, (echo, log_variance, two) = embed(samples, self._engine_frames)
         level = 10 * float(np.log10(samples.var() + 1e-14))
         voice, spread = (voice - self._centre) @ self._axes, ECHO_UNIT * float(np.exp(log_variance / 2))
-        return Print(voice, ECHO_UNIT * float(echo), level, len(samples) / RATE, spread, float(two) + _USUALLY_ONE)
+        heard_echo = max(_DRY, ECHO_UNIT * float(echo))
+        return Print(voice, heard_echo, level, len(samples) / RATE, spread, float(two) + _USUALLY_ONE)

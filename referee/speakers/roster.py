@@ -4,7 +4,7 @@ Voice samples give a first belief about each player, and every moment of speech 
 learns players who gave no sample, and how each sounds from their seat.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -12,14 +12,15 @@ from referee.speakers.network import Numbers, Print
 from referee.speakers.talk import ECHO_SPREAD, LEVEL_SPREAD, Beliefs, Moment, Sharing, Talk, capped, worth
 
 KEPT = 200  # moments: about two minutes of talk
-TRUST, UNSAMPLED_TRUST = 0.3, 0.2  # in a print's numbers, with everybody's samples and with nobody's
+TRUST, UNSAMPLED_TRUST = 0.3, 0.25  # in a print's numbers, with everybody's samples and with nobody's
 SAMPLE_WORTH = 4.0  # the most moments that all of a player's samples can count for
 ECHO_VARIETY, LEVEL_VARIETY = 2.6, 3.8  # decibels, between seats
 HOLDER_ECHO = -2.0  # against the room's usual: a first guess only, that whoever reads the card is the nearer
 SAMPLE_ECHO = 0.5  # how much of a sample's echo, against the other samples', is a habit of that voice or seat
 FROM_SAMPLES = 2.0  # the room's usual echo, above that of the samples
 ONE_VOICE = 3.0  # log-odds for the simpler story, when the giver's voice and another may be the same
-RIVALS = 2  # the most talkative unsampled voices, each of which may really be the giver's
+SHARED = 0.5  # of the samples' mean: what one microphone and room do to every voice
+RIVALS = 2  # the most talkative unsampled guessers, whose voices may really be the giver's
 
 
 class Roster:
@@ -29,6 +30,7 @@ class Roster:
         self._samples: dict[str, tuple[float, Numbers]] = {}  # worth, and the mean voice followed by the mean echo
         self._moments: list[Moment] = []
         self._holder: str | None = None
+        self._guessers: Collection[str] = ()
 
     def knows(self, name: str) -> bool:
         return name in self._samples
@@ -40,11 +42,11 @@ class Roster:
             total = min(total, 60) + worth(one.seconds)
             self._samples[name] = total, mean + (point - mean) * worth(one.seconds) / total
 
-    def new_turn(self, holder: str | None) -> None:
+    def new_turn(self, holder: str | None, guessers: Collection[str]) -> None:
         """Players change seats between turns. What was surely a known player's voice is kept as a sample."""
         for name in {*self._samples, self._holder or ""} - {""}:
             self.learn(name, [moment.print for moment in self._moments if moment.shares.get(name, 0) > 0.98][-12:])
-        self._moments, self._holder = [], holder
+        self._moments, self._holder, self._guessers = [], holder, guessers
 
     def add(self, moment: Moment) -> None:
         self._moments = [*self._moments[1 - KEPT :], moment]
@@ -67,7 +69,7 @@ class Roster:
     def _second_thoughts(self, talk: Talk, beliefs: Beliefs, sharing: Sharing) -> Sharing:
         """A voice with no sample keeps the name that it first fell under, so try whether the giver's went astray."""
         giver = beliefs.holder
-        unsampled = [column for column, name in enumerate(beliefs.names) if column != giver and not self.knows(name)]
+        unsampled = [at for at, name in enumerate(beliefs.names) if name in self._guessers and not self.knows(name)]
         spoken = sharing.alone.sum(0)
         rivals = sorted((column for column in unsampled if spoken[column] > 1), key=lambda column: -spoken[column])
         if giver is None or not rivals:
@@ -85,13 +87,15 @@ class Roster:
     def _beliefs(self, chain: list[Moment]) -> Beliefs:
         names = sorted({name for moment in chain for name in moment.odds})
         firmness, centres = np.tile(1 / self._variety, (len(names), 1)), np.zeros((len(names), len(self._variety)))
-        sampled_echo = sum(float(mean[-1]) for _, mean in self._samples.values()) / max(1, len(self._samples))
+        sampled = np.mean([mean for _, mean in self._samples.values()] or [centres[0, :-1]], 0)
+        shared, sampled_echo = SHARED * sampled[:-1], float(sampled[-1])
+        centres[:, :-2] = shared
         for row, name in enumerate(names):
             echo = HOLDER_ECHO if name == self._holder else -HOLDER_ECHO
             if self.knows(name):
                 total, mean = self._samples[name]
                 firmness[row, :-2] += (counted := capped(np.array(total), SAMPLE_WORTH))
-                centres[row, :-2] = counted * mean[:-1] / firmness[row, :-2]
+                centres[row, :-2] += counted * (mean[:-1] - shared) / firmness[row, :-2]
                 echo += SAMPLE_ECHO * (mean[-1] - sampled_echo)
             centres[row, -2] = echo / ECHO_SPREAD
         unsampled = np.array([not self.knows(name) for name in names])
