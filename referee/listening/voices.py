@@ -16,6 +16,7 @@ _MARGIN = 0.04  # seconds
 _SHORTEST = 0.36
 _EAR_LAG = 0.2  # by then the engine knows whether a stretch was speech or a clatter
 _FOLLOWING = (0.24, 0.6)  # how much of the talk after a word is worth a print
+_LEADING = 0.18
 _ALIKE = 0.11
 _LEAST_SAMPLE = 0.6
 
@@ -58,11 +59,20 @@ class Voices:
         while self._waiting and self._waiting[0][0] < start:
             self._take(*self._waiting.popleft())
         word, after = self._moment(start, end), None
+        if lead := self._lead(start):
+            word.pause = self._activity.pause(start - 0.15, start + 0.1)
         until = min(self._tape.now, end + _FOLLOWING[1])
         if self._activity.talk(end, until) >= _FOLLOWING[0] and self._engine.sounds(end, until) != 0:
             pause = self._activity.pause(end - 0.1, until - 0.1)
             after = Moment(end, until, self._print(end + _MARGIN, until), word.odds, pause)
-        return self.roster.who(word, after)
+        return self.roster.who(word, lead, after)
+
+    def _lead(self, start: float) -> Moment | None:
+        """The talk that runs into a word, when it shares the word's stretch and so has no moment of its own."""
+        before = self.roster.last_before(start)
+        since = start - self._activity.talk(max(before.end if before else 0.0, start - _FOLLOWING[1]), start)
+        unbroken = start - since >= _LEADING and self._activity.pause(since, start) < 0.1
+        return self._moment(since, start) if unbroken and self._engine.sounds(since, start) != 0 else None
 
     def _take(self, start: float, end: float) -> None:
         # Between turns anyone may chat from anywhere, and would be taken for a player whose voice is not yet known.

@@ -56,9 +56,9 @@ class Roster:
         for one, shares in zip(self._moments, sharing.alone.tolist(), strict=True):
             one.shares = dict(zip(beliefs.names, shares, strict=True))
 
-    def who(self, word: Moment, after: Moment | None = None) -> dict[str, float]:
-        """The chance that each player said a word. `after` is the talk that has followed it."""
-        before = [moment for moment in self._moments if _precedes(moment, word.start)]
+    def who(self, word: Moment, lead: Moment | None = None, after: Moment | None = None) -> dict[str, float]:
+        """The chance that each player said a word. `lead` and `after` are the talk around it that was not added."""
+        before = [moment for moment in self._moments if _precedes(moment, word.start)] + ([lead] if lead else [])
         beliefs = self._beliefs(chain := [*before, word, *([after] if after else [])])
         talk = Talk(chain, beliefs)
         return dict(zip(beliefs.names, talk.share_out(talk.shares).words[len(before)].tolist(), strict=True))
