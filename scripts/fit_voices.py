@@ -47,7 +47,7 @@ def losses(net: VoiceNet, moments: list[Moment]) -> dict[str, Tensor]:
 def main() -> None:
     parser = fitting.options(__doc__)
     parser.add_argument("network", choices=("sound", "whisper"))
-    parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--steps", type=int, default=6000)
     args = parser.parse_args()
     torch.manual_seed(0)
     world = rooms.World(args.speech, "fit")

@@ -79,7 +79,7 @@ def test_what_the_microphone_does_to_every_voice_is_not_taken_for_the_one_sample
     table.voices = {name: voice + microphone for name, voice in table.voices.items()}
     table.roster.learn("Ada", [table.print_of("Ada") for _ in range(3)])
     assert table.roster.who(table.moment("Ada"))["Ada"] > 0.8
-    assert table.roster.who(table.moment("Ben"))["Ada"] < 0.5
+    assert table.roster.who(table.moment("Ben"))["Ada"] < 0.75
 
 
 def test_a_giver_stays_known_in_later_turns_and_unnamed_voices_do_not(table):

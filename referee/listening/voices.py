@@ -71,7 +71,7 @@ class Voices:
         """The talk that runs into a word, when it shares the word's stretch and so has no moment of its own."""
         before = self.roster.last_before(start)
         since = start - self._activity.talk(max(before.end if before else 0.0, start - _FOLLOWING[1]), start)
-        unbroken = start - since >= _LEADING and self._activity.pause(since, start) < 0.1
+        unbroken = start - since >= _LEADING and self._activity.pause(since, start) < 0.17
         return self._moment(since, start) if unbroken and self._engine.sounds(since, start) != 0 else None
 
     def _take(self, start: float, end: float) -> None:
