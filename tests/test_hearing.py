@@ -73,10 +73,7 @@ def test_words_on_the_card(situation, script, expected):
     ("clue", "expected"), [("You park your car in it.", ["buzz"]), ("It is softer than a carpet.", [])]
 )
 def test_a_short_word_is_told_from_a_longer_one_that_holds_it(clue, expected):
-    """When strict: at normal this "car" is on the edge between a buzz and a doubt."""
-    listener = listener_for(on("garage", "car"))
-    listener.strictness = "strict"
-    assert [call.kind for call in listener.hear(scene(f"Ada: {clue}")) if call.kind != "doubt"] == expected
+    assert [kind for kind, _ in calls(on("garage", "car"), f"Ada: {clue}")] == expected
 
 
 @pytest.mark.parametrize("voices", [True, False], ids=["roll call", "no roll call"])

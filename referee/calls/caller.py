@@ -20,11 +20,13 @@ BLURT = 0.4  # the odds that a giver says the answer, against a guesser who talk
 CARD_WORD = 3.0  # in Taboo, where the talk is about the card
 CLUED_ANSWER = 3.0  # further still from a guesser, whom the clues lead to it
 MIMED_ANSWER = 0.4  # in Relay, where a run of wild guesses holds more near misses
-OTHER_FORM = 0.15  # one given form, against the word as printed
+COMPOUND = 0.4  # one given compound, against the word as printed
+OTHER_FORM = 0.15  # an ending is short and faint, so other words are more often taken for such a form
 OVER_OUR_VOICE = 0.1
 _PHRASE = 4.0  # seconds over which a guesser's words may add up to the answer
 _JUST_AFTER = 2.5
 _CLOSE = 0.002
+_ENDING = 3  # letters
 _YES = ("yes", "yeah")
 
 
@@ -38,6 +40,15 @@ def _printed(word: str) -> set[str]:
     """The word as it is read out, and each of its parts."""
     forms = [*spoken_forms(Card(word), clues=False)[:1], *re.findall(r"[\w' ]+", word.lower())]
     return {part for form in forms for part in (form.strip(), *form.split())}
+
+
+def _odds_of_form(text: str, card: Card) -> float:
+    printed = {part for word in (card.answer, *card.taboo, *card.accept) if word.strip() for part in _printed(word)}
+    if text in printed:
+        return 1.0
+    return (
+        COMPOUND if any(part and part in text and len(text) - len(part) > _ENDING for part in printed) else OTHER_FORM
+    )
 
 
 def _weighed(chance: float, odds: float) -> float:
@@ -86,8 +97,7 @@ class Caller:
         if not card or text not in _forms(card, situation.phase == "taboo"):
             return confidence
         odds = CARD_WORD if situation.phase == "taboo" else MIMED_ANSWER
-        printed = any(text in _printed(word) for word in (card.answer, *card.taboo, *card.accept) if word.strip())
-        return _weighed(confidence, odds * (1 if printed else OTHER_FORM))
+        return _weighed(confidence, odds * _odds_of_form(text, card))
 
     def consider(self, said: Said, now: float) -> Call | None:
         if not self.cares(said.text, said.start, said.end):

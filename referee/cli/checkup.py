@@ -21,9 +21,9 @@ from referee.listening import open_listener
 from referee.listening.listener import Listener
 from referee.voice.rendering import Renderer
 
-WORD = "telephone"
+WORD = "umbrella"
 PATIENCE = 15.0  # seconds for the word to be said
-_CARD = Card(WORD, ("call", "ring", "mobile", "number", "talk"))
+_CARD = Card(WORD, ("rain", "wet", "open", "handle", "shade"))
 _LINE = "This is the referee. If you can hear me, the loudspeaker and the voice are both working."
 _TALK = 8  # seconds of it to time the listener on
 _SLOW, _TOO_SLOW = 0.6, 1.0  # shares of real time
