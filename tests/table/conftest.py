@@ -1,3 +1,4 @@
+import secrets
 import time
 from contextlib import ExitStack
 
@@ -59,6 +60,7 @@ def ear(microphone):
 def host(hardware, monkeypatch):
     """Opens a table with no real devices. A stalled machine is not taken for a closed lid."""
     hardware()
+    monkeypatch.setattr(secrets, "token_urlsafe", secrets.token_hex)  # or one in a hundred holds the cards' "zq"
     monkeypatch.setattr("referee.game.host.ASLEEP", 600)
     monkeypatch.setattr("referee.audio.device.RETRY", 600)
     with ExitStack() as parties:
