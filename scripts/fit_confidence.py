@@ -22,7 +22,7 @@ from referee.ear.network import Network
 from referee.ear.reading import Reader
 from referee.ear.sizes import WINDOW
 from referee.ear.spotting import Spotter
-from referee.ear.whisper import RECENT, ripe_spots
+from referee.ear.whisper import RECENT, recent_spots
 from referee.words import commonness, pronounce, vocabulary
 
 POOL, POOLS, READ = 1500, 8, 6
@@ -64,9 +64,9 @@ def examples(speech: Path, work: Path, count: int, seed: int) -> np.ndarray:
             for text, start, end in reversed(said)
             if end > WINDOW - RECENT + 0.1 and start < WINDOW and commonness(text) < COMMONEST
         }
-        right = ripe_spots(Spotter(text for text, share in told.items() if not HALF_SAID < share < SAID), phones)
+        right = recent_spots(Spotter(text for text, share in told.items() if not HALF_SAID < share < SAID), phones)[0]
         near = [text for text, start, end in said if start < WINDOW and end > WINDOW - RECENT - 0.3]
-        wrong = ripe_spots(pools[number % POOLS], phones)
+        wrong = recent_spots(pools[number % POOLS], phones)[0]
         odds = np.exp([0.35 * spot.merit for spot in wrong])
         odds = np.minimum(1, READ * odds / (odds.sum() or 1))
         rows = [(spot, told[spot.phrase] >= SAID, ON_THE_CARD) for spot in right]

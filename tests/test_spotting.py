@@ -3,7 +3,7 @@ import pytest
 
 from referee.ear.phones import NUMBER, PHONES
 from referee.ear.spotting import Spotter
-from referee.ear.whisper import ripe_spots
+from referee.ear.whisper import recent_spots
 
 
 def window(sounds, first=40):
@@ -65,7 +65,7 @@ def test_a_word_said_again_is_found_the_second_time():
 def test_a_drawn_out_word_fits_however_late_its_end_is_marked():
     scores = window("K AA R", first=52)
     scores[97] = np.where(np.arange(len(PHONES)) == NUMBER["|"], 0, -11)
-    [found] = ripe_spots(Spotter(["car"]), scores)
+    [found], _ = recent_spots(Spotter(["car"]), scores)
     assert (found.cost, found.closing, found.last) == (0, 0, 58)
 
 

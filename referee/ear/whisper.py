@@ -17,12 +17,14 @@ from referee.ear.sizes import FRAME, WINDOW
 from referee.ear.spotting import Spot, Spotter
 from referee.words import pronounce
 
-HOP = 0.1  # seconds between looks
-HUSHED_HOP = 0.2  # while nobody speaks
+HOP = 0.22  # seconds between looks
+KEEN_HOP = 0.1  # just after a phrase that may have been said
+HUSHED_HOP = 0.3  # while nobody speaks
 HURRIED_HOP = 0.4
 RECENT = 0.9  # seconds since its last phone began; a drawn-out "caaar" may only just have ended
 _WAIT = 0.15  # seconds after its last phone
 _LEAST_MERIT = -4.0
+_PROMISING = 0.0  # the merit for which a phrase gets a look as soon as it is ripe
 _MOST_READ = 5  # phrases in one look
 _LEAST_CHANCE = 0.01
 _CERTAIN = 0.995
@@ -59,7 +61,7 @@ class WhisperEngine:
     def hear(self, block: Samples, *, hurry: bool = False) -> list[Heard]:
         heard: list[Heard] = []
         while len(block):
-            due = self._looked + round((HURRIED_HOP if hurry else self._hop) * RATE)
+            due = self._looked + round((HURRIED_HOP if hurry else self._hop) / FRAME) * round(FRAME * RATE)
             piece, block = np.split(block, [max(0, due - self._tape.length)])
             self._tape.add(piece)
             if self._tape.length >= due:
@@ -79,10 +81,9 @@ class WhisperEngine:
             return []
         phones, memory = self._network.encode(np.pad(window, (round(WINDOW * RATE) - len(window), 0)))
         self._note_sounds(phones, origin)
-        self._hop = HOP if self.sounds(now - 0.4, now) else HUSHED_HOP
         self._suspects = {phrase: one for phrase, one in self._suspects.items() if one.end > now - WINDOW}
-        spots = ripe_spots(self._spotter, phones)
-        due = [(spot, one) for spot in spots if (one := self._suspect(spot, origin)).rests_until <= now][:_MOST_READ]
+        ripe, unripe = recent_spots(self._spotter, phones)
+        due = [(spot, one) for spot in ripe if (one := self._suspect(spot, origin)).rests_until <= now][:_MOST_READ]
         readings = self._reader.read(memory, [spot.phrase for spot, _ in due]) if due else []
         heard = []
         for (spot, suspect), reading in zip(due, readings, strict=True):
@@ -91,7 +92,15 @@ class WhisperEngine:
             if chance > max(suspect.best, _LEAST_CHANCE):
                 suspect.best = chance
                 heard.append(Heard(spot.phrase, max(0, suspect.start), min(now, suspect.end), chance))
+        self._hop = self._next_hop(unripe, now)
         return heard
+
+    def _next_hop(self, unripe: list[Spot], now: float) -> float:
+        """Looks are the main cost, so they are spent where a phrase is about to be judged."""
+        hops = [HOP if self.sounds(now - 0.4, now) else HUSHED_HOP]
+        hops += [_unripe_for(spot) + FRAME for spot in unripe if spot.merit >= _PROMISING]
+        hops += [KEEN_HOP for one in self._suspects.values() if one.best > 0.1 and now < one.end + 0.35]
+        return max(3 * FRAME, min(hops))
 
     def _suspect(self, spot: Spot, origin: float) -> _Suspect:
         start, end = origin + spot.first * FRAME - _LEAD, origin + spot.last * FRAME + _TAIL
@@ -109,10 +118,15 @@ class WhisperEngine:
         self.peaks = np.concatenate([kept, peaks[peaks >= middle]])
 
 
-def ripe_spots(spotter: Spotter, phones: Matrix) -> list[Spot]:
-    """The phrases worth a close look. A word is not judged until a little has followed it: "car" may be "carpet"."""
+def _unripe_for(spot: Spot) -> float:
+    """A word is not judged until a little has followed it: "car" may be "carpet"."""
+    return _WAIT - (WINDOW - spot.last * FRAME)
+
+
+def recent_spots(spotter: Spotter, phones: Matrix) -> tuple[list[Spot], list[Spot]]:
+    """The phrases worth a close look now, and those that may be soon."""
     spots = spotter.spots(phones, round((WINDOW - RECENT) / FRAME), _LEAST_MERIT)
-    return [spot for spot in spots if (len(phones) - spot.last) * FRAME >= _WAIT]
+    return [spot for spot in spots if _unripe_for(spot) <= 0], [spot for spot in spots if _unripe_for(spot) > 0]
 
 
 def _rest(chance: float, since_its_end: float, *, ended: bool) -> float:
