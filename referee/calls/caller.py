@@ -35,15 +35,17 @@ def _forms(card: Card, clues: bool) -> tuple[str, ...]:
     return spoken_forms(card, clues=clues)
 
 
-@lru_cache(256)
-def _printed(word: str) -> set[str]:
-    """The word as it is read out, and each of its parts."""
-    forms = [*spoken_forms(Card(word), clues=False)[:1], *re.findall(r"[\w' ]+", word.lower())]
+@lru_cache(16)
+def _printed(card: Card) -> set[str]:
+    """Each word as it is read out, and each of its parts."""
+    forms: list[str] = []
+    for word in filter(str.strip, (card.answer, *card.taboo, *card.accept)):
+        forms += [*spoken_forms(Card(word), clues=False)[:1], *re.findall(r"[\w' ]+", word.lower())]
     return {part for form in forms for part in (form.strip(), *form.split())}
 
 
 def _odds_of_form(text: str, card: Card) -> float:
-    printed = {part for word in (card.answer, *card.taboo, *card.accept) if word.strip() for part in _printed(word)}
+    printed = _printed(card)
     if text in printed:
         return 1.0
     return (

@@ -18,6 +18,7 @@ _EAR_LAG = 0.2  # by then the engine knows whether a stretch was speech or a cla
 _FOLLOWING = (0.24, 0.6)  # how much of the talk after a word is worth a print
 _LEADING = 0.15  # and before it
 _ALIKE = 0.11
+_SAME_SOUND = 0.13  # seconds by which two cuts may differ, and share a print
 _LEAST_SAMPLE = 0.6
 
 
@@ -27,6 +28,7 @@ class Voices:
         self._printer = Printer(engine.voice_frames)
         self.roster = Roster(self._printer.variety)
         self._waiting: deque[Span] = deque()
+        self._prints: deque[tuple[float, float, Print]] = deque(maxlen=16)
         self._asked: tuple[int, Span, dict[str, float]] | None = None
 
     def enrol(self, name: str, samples: Samples) -> bool:
@@ -92,4 +94,9 @@ class Voices:
 
     def _print(self, start: float, end: float) -> Print:
         end = min(max(end + _MARGIN, start + _SHORTEST), self._tape.now)
-        return self._printer.print_of(self._tape.between(min(start - _MARGIN, end - _SHORTEST), end))
+        start = min(start - _MARGIN, end - _SHORTEST)
+        for first, last, made in self._prints:
+            if abs(first - start) + abs(last - end) < _SAME_SOUND:
+                return made
+        self._prints.append((start, end, made := self._printer.print_of(self._tape.between(start, end))))
+        return made
