@@ -14,11 +14,11 @@ from referee.words import check_clue, check_guess, spoken_forms
 
 BUZZ: dict[Strictness, float] = {"lenient": 0.97, "normal": 0.91, "strict": 0.7}
 POINT = 0.6
-DOUBTFUL: dict[Nearly, float] = {"buzz": 0.45, "correct": 0.2, "teammate": 0.5}
+DOUBTFUL: dict[Nearly, float] = {"buzz": 0.4, "correct": 0.2, "teammate": 0.5}
 BLURT = 0.4  # the odds that a giver says the answer, against a guesser who talks as much
 # The ear's confidence assumes an ordinary word. These are the further odds that a phrase is said.
-CARD_WORD = 3.0  # in Taboo, where the talk is about the card
-CLUED_ANSWER = 3.0  # further still from a guesser, whom the clues lead to it
+CARD_WORD = 2.0  # in Taboo, where the talk is about the card
+CLUED_ANSWER = 4.5  # further still from a guesser, whom the clues lead to it
 MIMED_ANSWER = 0.4  # in Relay, where a run of wild guesses holds more near misses
 COMPOUND = 0.4  # one given compound, against the word as printed
 OTHER_FORM = 0.15  # an ending is short and faint, so other words are more often taken for such a form
