@@ -18,7 +18,7 @@ from referee.audio.files import wav_bytes
 from referee.voice.rendering import Renderer
 from tests.rehearsal import Rehearsal
 from tests.talk import PLAYERS
-from tests.virtual_audio import VirtualRoom
+from tests.virtual_audio import VirtualRoom, outside_pytest
 
 TEAMMATES = {"Ada": "Ben", "Ben": "Ada", "Cy": "Dan", "Dan": "Cy"}
 TURNS = {
@@ -128,6 +128,7 @@ def starts(folder: Path) -> int:
     return 0
 
 
+@outside_pytest()
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=[*FLAGS, "start"], help="start only times warm starts")

@@ -8,6 +8,7 @@ import tempfile
 import threading
 import time
 from bisect import bisect
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,15 @@ import pytest
 from referee.audio import RATE, device, files
 
 RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1"]
+
+
+@contextmanager
+def outside_pytest():
+    """What would skip a test ends a script, with the same reason."""
+    try:
+        yield
+    except pytest.skip.Exception as skipped:
+        raise SystemExit(f"This run {skipped.msg}.") from None
 
 
 def until(condition, timeout=30.0):

@@ -6,10 +6,12 @@ import sys
 import tempfile
 
 from scripts.soaking import evening, kills, recordings
+from tests.virtual_audio import outside_pytest
 
 RUNS = {"kills": (kills.run, 200), "evening": (evening.run, 180), "recordings": (recordings.run, 15)}
 
 
+@outside_pytest()
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/soak", description=__doc__)
     parser.add_argument("only", nargs="?", choices=RUNS)
