@@ -9,11 +9,16 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from referee.speakers.network import Numbers, Print
-from referee.speakers.talk import ECHO_SPREAD, LEVEL_SPREAD, Beliefs, Moment, Sharing, Talk, capped, worth
+from referee.speakers.talk import ECHO_SPREAD, LEVEL_SPREAD, Beliefs, Moment, Sharing, Talk, worth
 
 KEPT = 200  # moments: about two minutes of talk
-TRUST, UNSAMPLED_TRUST = 0.3, 0.25  # in a print's numbers, with everybody's samples and with nobody's
-SAMPLE_WORTH = 4.0  # the most moments that all of a player's samples can count for
+TRUST, UNSAMPLED_TRUST = 0.28, 0.22  # in a print's numbers, with everybody's samples and with nobody's
+# New voices differ less along the axes than those did that the axes were found on, and most so on the best axes.
+NEW_VOICES = 0.6, 0.7  # a factor and a power, for the variance between people
+# Nobody plays in the voice of their sample, and a voice changes in just the ways in which people differ.
+SAMPLE_DRIFT = 0.3  # the variance between the two, as a share of that between moments plus that between people
+TURN_DRIFT = 0.1  # within a turn, as a share of that between people
+TURN_WORTH = 4.0  # the most moments that all of a turn's talk can count for
 ECHO_VARIETY, LEVEL_VARIETY = 2.6, 3.8  # decibels, between seats
 HOLDER_ECHO = -2.0  # against the room's usual: a first guess only, that whoever reads the card is the nearer
 SAMPLE_ECHO = 0.5  # how much of a sample's echo, against the other samples', is a habit of that voice or seat
@@ -26,7 +31,9 @@ RIVALS = 2  # the most talkative unsampled guessers, whose voices may really be 
 class Roster:
     def __init__(self, variety: Numbers) -> None:
         seat = [(ECHO_VARIETY / ECHO_SPREAD) ** 2, (LEVEL_VARIETY / LEVEL_SPREAD) ** 2]
-        self._variety = np.concatenate([variety, seat])
+        self._variety = np.concatenate([NEW_VOICES[0] * variety ** NEW_VOICES[1], seat])
+        self._sample_drift = SAMPLE_DRIFT * (1 + variety)
+        self._turn_drift = 1 / TURN_WORTH + np.append(TURN_DRIFT * variety, (0, 0))
         self._samples: dict[str, tuple[float, Numbers]] = {}  # worth, and the mean voice followed by the mean echo
         self._moments: list[Moment] = []
         self._holder: str | None = None
@@ -94,7 +101,7 @@ class Roster:
             echo = HOLDER_ECHO if name == self._holder else -HOLDER_ECHO
             if self.knows(name):
                 total, mean = self._samples[name]
-                firmness[row, :-2] += (counted := capped(np.array(total), SAMPLE_WORTH))
+                firmness[row, :-2] += (counted := 1 / (1 / total + self._sample_drift))
                 centres[row, :-2] += counted * (mean[:-1] - shared) / firmness[row, :-2]
                 echo += SAMPLE_ECHO * (mean[-1] - sampled_echo)
             centres[row, -2] = echo / ECHO_SPREAD
@@ -104,6 +111,7 @@ class Roster:
             names.index(self._holder) if self._holder in names else None,
             firmness,
             centres,
+            self._turn_drift,
             0.3 * np.cos(np.arange(len(names)) * 2.4) * unsampled,  # or those of whom nothing is known would stay alike
             float(np.interp(1 - unsampled.mean(), (0, 0.8), (UNSAMPLED_TRUST, TRUST))),
             sampled_echo + FROM_SAMPLES if self._samples else None,
