@@ -90,7 +90,7 @@ class Voices:
     def _moment(self, start: float, end: float) -> Moment:
         before = self.roster.last_before(start)
         pause = self._activity.pause(min(before.end, start) - 0.15, start + 0.1) if before else 9.0
-        return Moment(start, end, self._print(start, end), self._history.odds(start, self.roster.knows), pause)
+        return Moment(start, end, self._print(start, end), self._history.odds(start), pause)
 
     def _print(self, start: float, end: float) -> Print:
         end = min(max(end + _MARGIN, start + _SHORTEST), self._tape.now)
