@@ -113,7 +113,7 @@ def print_calibration(score: ModuleType, ours: Entrant) -> None:
                 claimed = f"{100 * sum(verdict['confidence'] for _, verdict in band) / len(band):.1f}%"
                 true = share([is_true(turn.truths[verdict["card"]], verdict) for turn, verdict in band])
                 rows.append((name, f"{low} to {high}", len(band), claimed, true))
-    note = "A call is made as soon as its confidence passes the threshold, and keeps the confidence that it had then."
+    note = "A call is made as soon as its chance passes the threshold, and keeps the confidence that it had then."
     table("Confidence", ("Kind", "Confidence", "Number", "Mean confidence", "True"), rows, note)
 
 

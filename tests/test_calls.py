@@ -77,6 +77,21 @@ def test_the_giver_is_expected_to_speak_first_in_a_turn_and_less_surely_on_each_
     assert chance(5.2) == later < 0.5 < chance(6.0) < opening
 
 
+@pytest.mark.parametrize(
+    ("text", "voices", "kind", "confidence"),
+    [
+        ("cheese", {"Ada": 0.5, "Ben": 0.5}, "doubt", 0.41),
+        ("cheese", {"Ada": 0.92, "Ben": 0.08}, "buzz", 0.96),
+        ("pizza", {"Ben": 0.3, "Cy": 0.7}, "doubt", 0.58),
+        ("pizza", {"Ben": 0.7, "Cy": 0.3}, "correct", 0.94),
+        ("pizza", {"Ben": 1.0}, "correct", 0.997),
+    ],
+)
+def test_confidence_is_how_often_such_a_call_is_true(text, voices, kind, confidence):
+    call = caller_in(TABOO).consider(said(text, voices, confidence=1.0, settled=True), 6.0)
+    assert (call.kind, call.confidence) == (kind, pytest.approx(confidence, abs=0.005))
+
+
 def test_a_card_gets_one_ruling_until_it_comes_back():
     caller = caller_in(TABOO)
     assert put(caller, said("cheese", "Ada"))

@@ -9,6 +9,7 @@ from referee.ear.phones import BLANK, NUMBER, PHONES
 from referee.ear.sizes import FRAME, WINDOW
 
 PHONE = 0.08  # seconds
+CARD = ["pizza", *(f"{word} {number}" for word in ("rolled", "gold", "bold") for number in "ABCDEFG")]
 
 
 class Scripted:
@@ -31,7 +32,7 @@ class Scripted:
 
 @pytest.fixture
 def listen(monkeypatch):
-    def listen(phones, first, seconds, *, hurry=False, chance=0.9, phrases=("pizza",)):
+    def listen(phones, first, seconds, *, hurry=False, chance=0.9, phrases=CARD):
         script = Scripted(phones, first)
         for part in ("Network", "Reader"):
             monkeypatch.setattr(whisper, part, lambda *_: script)
@@ -56,6 +57,10 @@ def test_talk_that_holds_no_phrase_gets_few_looks_and_silence_fewer(listen):
     assert len(listen("", 0, 10)[1].looks) == 22
 
 
+def test_a_short_list_of_phrases_leaves_time_for_more_looks(listen):
+    assert len(listen("M UW N | " * 40, 0, 10, phrases=["pizza"])[1].looks) == 44
+
+
 def test_the_moment_after_a_word_is_watched_closely(listen):
     [reported], script = listen("P IY T S AH |", 1, 3)
     assert min(look for look in script.looks if look > reported) == pytest.approx(reported + 0.1)
@@ -69,7 +74,7 @@ def test_a_sure_word_needs_only_one_look_at_what_follows_it(listen):
 
 @pytest.mark.parametrize(("chance", "again"), [(0.9, True), (0.98, False)])
 def test_a_worse_fit_for_the_same_sounds_is_dropped_once_a_word_is_sure(listen, chance, again):
-    _, script = listen("P IY T S AH |", 1, 3, chance=chance, phrases=["pizza", "pizzas"])
+    _, script = listen("P IY T S AH |", 1, 3, chance=chance, phrases=[*CARD, "pizzas"])
     assert "pizza" in script.readings[-1]
     assert ("pizzas" in script.readings[-1]) == again
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from referee.calls import commands, steal
+from referee.calls.calibration import calibrated
 from referee.calls.guesses import Answer, Guess, Guesses, overlap
 from referee.calls.history import History
 from referee.calls.terms import SETTLE, Call, Kind, Nearly, Said, Situation, Span, Strictness
@@ -197,7 +198,8 @@ def _doubt(readings: dict[Nearly, Answer | None], situation: Situation, now: flo
     if not worthy:
         return None
     nearly = max(worthy, key=lambda nearly: worthy[nearly].chance)
-    return replace(_call("doubt", worthy[nearly], situation, now), nearly=nearly)
+    confidence = calibrated(worthy[nearly].chance, nearly)
+    return replace(_call("doubt", worthy[nearly], situation, now), nearly=nearly, confidence=confidence)
 
 
 def _holds(ours: str, phrase: str) -> bool:
@@ -210,4 +212,5 @@ def _call(kind: Kind, heard: Answer, situation: Situation, now: float) -> Call:
     speaker = situation.giver if kind == "buzz" else said.speaker
     if kind == "correct" and speaker not in situation.guessers:
         speaker = situation.guessers[0] if len(situation.guessers) == 1 else None
-    return Call(kind, *said.span, now, situation.deal, match.word, said.text, speaker, heard.chance, match.why)
+    confidence = calibrated(heard.chance, "buzz" if kind == "buzz" else "correct")
+    return Call(kind, *said.span, now, situation.deal, match.word, said.text, speaker, confidence, match.why)

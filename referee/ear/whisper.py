@@ -21,6 +21,8 @@ HOP = 0.34  # seconds between looks
 KEEN_HOP = 0.1  # just after a phrase that may have been said
 HUSHED_HOP = 0.44  # while nobody speaks
 HURRIED_HOP = 0.5
+FEW = 20  # phrases, as in Relay. They need few close looks and voice prints, which leaves time to look oftener
+_OFTENER = 0.66
 RECENT = 0.9  # seconds since its last phone began; a drawn-out "caaar" may only just have ended
 _WAIT = 0.15  # seconds after its last phone
 _PHONE = 0.06  # seconds, in brisk speech
@@ -55,7 +57,7 @@ class WhisperEngine:
         self._spotter = Spotter(())
         self._tape = Tape(WINDOW)
         self._looked = 0  # samples
-        self._hop = HOP
+        self._hop, self._pace = HOP, 1.0
         self._suspects: dict[str, _Suspect] = {}
         self.peaks = np.zeros(0)  # when each recent speech sound was made
 
@@ -64,6 +66,7 @@ class WhisperEngine:
 
     def listen_for(self, phrases: Collection[str]) -> None:
         self._spotter = Spotter(sorted(phrases))
+        self._pace = _OFTENER if len(phrases) <= FEW else 1.0
 
     def hear(self, block: Samples, *, hurry: bool = False) -> list[Heard]:
         heard: list[Heard] = []
@@ -104,7 +107,7 @@ class WhisperEngine:
 
     def _next_hop(self, unripe: list[Spot], to_come: int | None, now: float) -> float:
         """Looks are the main cost, so they are spent where a phrase is about to be judged."""
-        hops = [HOP if self.sounds(now - 0.4, now) else HUSHED_HOP]
+        hops = [self._pace * (HOP if self.sounds(now - 0.4, now) else HUSHED_HOP)]
         hops += [_unripe_for(spot) + FRAME for spot in unripe if spot.merit >= _PROMISING]
         hops += [to_come * _PHONE + _WAIT] if to_come else []
         sure = [one for one in self._suspects.values() if one.best > _SURE]
