@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
@@ -17,7 +17,7 @@ from referee.cli import main
 from referee.ear import whisper
 from referee.listening import open_listener
 from referee.voice.rendering import Renderer
-from tests.talk import ANSWER, CLUE, HARMLESS, PIZZA, PLAYERS, SLIP, clip, scene
+from tests.talk import ANSWER, CLUE, ELEPHANT, HARMLESS, PIZZA, PLAYERS, SLIP, clip, scene
 
 ADDRESSED = ("correct", "foul", "undo", "pause", "resume", "score", "time")
 TABOO = Situation("taboo", PIZZA, 0, "Ada", ("Ben",), ("Cy", "Dan"), frozenset({"pass", *ADDRESSED}))
@@ -101,6 +101,15 @@ def test_an_answer_before_any_clue_is_not_taken_for_the_giver_with_no_roll_call(
     assert [call.word for call in listener.hear(scene(f"{giver}: I'm ready."))] == ["ready"]
     listener.expect(replace(TABOO, **roles))
     assert "buzz" not in [call.kind for call in listener.hear(scene(f"{guesser}: {ANSWER['pizza']}"))]
+
+
+@pytest.mark.parametrize(("giver", "guesser"), [pair for pair in permutations(PLAYERS, 2) if pair != ("Cy", "Ada")])
+def test_the_first_guesses_of_a_game_do_not_buzz_with_no_roll_call_and_everybody_as_near(giver, guesser):
+    """Ada sounds so like Cy that, after one clue of Cy's and with no sample, she is still taken for the giver."""
+    others = tuple(player for player in PLAYERS if player not in (giver, guesser))
+    situation = replace(TABOO, card=ELEPHANT, giver=giver, guessers=(guesser,), others=others)
+    script = f"{giver}: {CLUE['elephant']}", f"{guesser}: {HARMLESS['elephant']}", f"{guesser}: {ANSWER['elephant']}"
+    assert calls(situation, *script, voices=False) == [("correct", "elephant")]
 
 
 def test_a_teammates_answer_is_kept_for_the_review():

@@ -106,6 +106,18 @@ def test_what_the_microphone_does_to_every_voice_is_not_taken_for_the_one_sample
     assert table.roster.who(table.moment("Ben"))["Ada"] < 0.75
 
 
+def test_without_samples_a_new_voice_through_the_same_microphone_is_seldom_surely_the_givers():
+    def chance(table):
+        microphone = table.rng.normal(0, (2 * VARIETY) ** 0.5)
+        table.voices = {name: 0.7 * voice + microphone for name, voice in table.voices.items()}
+        table.roster.add(table.moment("Ada", odds=OPENING))
+        for _ in range(3):
+            table.roster.add(table.moment("Ada", pause=0.0))
+        return table.roster.who(table.moment("Ben"))["Ada"]
+
+    assert sum(chance(Table(seed)) > 0.9 for seed in range(40)) <= 4
+
+
 def test_a_giver_stays_known_in_later_turns_and_unnamed_voices_do_not(table):
     table.roster.add(table.moment("Ada", odds=OPENING))
     for name in ["Ada", "Ben"] * 6:
