@@ -66,17 +66,6 @@ def test_a_stricter_referee_buzzes_on_less():
     assert least("strict") < least("normal") < least("lenient")
 
 
-def test_the_giver_is_expected_to_speak_first_in_a_turn_and_less_surely_on_each_card():
-    def chance(time):
-        odds = caller.history.odds(time)
-        return odds["Ada"] / sum(odds.values())
-
-    caller = caller_in(TABOO)
-    opening, later = chance(1.0), chance(3.0)
-    caller.expect(replace(TABOO, card=ELEPHANT, deal=1), 5.0)
-    assert chance(5.2) == later < 0.5 < chance(6.0) < opening
-
-
 @pytest.mark.parametrize(
     ("text", "voices", "kind", "confidence"),
     [

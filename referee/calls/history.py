@@ -1,12 +1,13 @@
 """What was in play, and what we ourselves were sounding, at each recent time."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from referee.calls.terms import REFEREE, RINGING, STRANGER, Situation
 
 _READING = 0.4  # a card takes at least this long to read
-_FIRST_CLUE, _NEXT_CLUE = 8.0, 4.0  # further odds that the giver speaks first: in a turn, and on each later card
+_FIRST_CLUE, _NEXT_CLUE = 8.0, 1.5  # further odds that the giver speaks first: in a turn, and on each later card
 
 
 @dataclass
@@ -60,13 +61,13 @@ class History:
         """What we were saying at any point between two times."""
         return [text for first, last, text in self._sounds if text and first < end and start < last + slack]
 
-    def odds(self, time: float) -> dict[str, float]:
+    def odds(self, time: float, known: Callable[[str], bool]) -> dict[str, float]:
         """Who is likely to start talking at this time, by their part in the game alone."""
         situation = self.at(time)
         groups: list[tuple[tuple[str | None, ...], float]] = [
             ((situation.giver,), 0.45),
             (situation.guessers, 0.5),
-            (situation.others, {"taboo": 0.08, "idle": 0.4}.get(situation.phase, 0.12)),
+            (situation.others, {"taboo": 0.03, "idle": 0.4}.get(situation.phase, 0.12)),
             ((situation.starter,), 1.0),
             ((STRANGER,), 0.002),
         ]
@@ -74,7 +75,8 @@ class History:
         if situation.phase == "taboo" and time >= opening.readable and not self.own_speech(time, time + 0.2):
             opening.spoken = time if opening.spoken is None else opening.spoken
             if time < opening.spoken + 0.3:
-                groups.append(((situation.giver,), opening.odds))
+                sampled = known(situation.giver or "")  # then the voice is better evidence than the order
+                groups.append(((situation.giver,), _NEXT_CLUE if sampled else opening.odds))
         if self.own_speech(time + 0.15, time + 0.15, slack=0.1):
             groups.append(((REFEREE,), 3))
         odds: dict[str, float] = {}

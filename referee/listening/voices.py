@@ -14,7 +14,7 @@ from referee.speakers.talk import Moment
 
 _MARGIN = 0.04  # seconds
 _SHORTEST = 0.36
-_EAR_LAG = 0.34  # by then the engine knows whether a stretch was speech or a clatter
+_EAR_LAG = 0.2  # by then the engine knows whether a stretch was speech or a clatter
 _FOLLOWING = (0.24, 0.6)  # how much of the talk after a word is worth a print
 _LEADING = 0.15  # and before it
 _ALIKE = 0.11
@@ -90,7 +90,7 @@ class Voices:
     def _moment(self, start: float, end: float) -> Moment:
         before = self.roster.last_before(start)
         pause = self._activity.pause(min(before.end, start) - 0.15, start + 0.1) if before else 9.0
-        return Moment(start, end, self._print(start, end), self._history.odds(start), pause)
+        return Moment(start, end, self._print(start, end), self._history.odds(start, self.roster.knows), pause)
 
     def _print(self, start: float, end: float) -> Print:
         end = min(max(end + _MARGIN, start + _SHORTEST), self._tape.now)

@@ -9,23 +9,18 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from referee.speakers.network import Numbers, Print
-from referee.speakers.talk import ECHO_SPREAD, LEVEL_SPREAD, Beliefs, Moment, Sharing, Talk, worth
+from referee.speakers.talk import ECHO_SPREAD, LEVEL_SPREAD, Beliefs, Moment, Sharing, Talk, capped, worth
 
 KEPT = 200  # moments: about two minutes of talk
-TRUST, UNSAMPLED_TRUST = 0.28, 0.22  # in a print's numbers, with everybody's samples and with nobody's
-# New voices differ less along the axes than those did that the axes were found on, and most so on the best axes.
-# Without samples the full variety is kept, or two players are too readily taken for one.
-NEW_VOICES = 0.6, 0.7  # a factor and a power, for the variance between people
-# Nobody plays in the voice of their sample, and a voice changes in just the ways in which people differ.
-SAMPLE_DRIFT = 0.3  # the variance between the two, as a share of that between moments plus that between people
-TURN_DRIFT = 0.1  # within a turn, as a share of that between people
-TURN_WORTH = 4.0  # the most moments that all of a turn's talk can count for
+TRUST, UNSAMPLED_TRUST = 0.3, 0.25  # in a print's numbers, with everybody's samples and with nobody's
+SAMPLE_WORTH = 4.0  # the most moments that all of a player's samples can count for
 ECHO_VARIETY, LEVEL_VARIETY = 2.6, 3.8  # decibels, between seats
 HOLDER_ECHO = -2.0  # against the room's usual: a first guess only, that whoever reads the card is the nearer
 SAMPLE_ECHO = 0.5  # how much of a sample's echo, against the other samples', is a habit of that voice or seat
 FROM_SAMPLES = 2.0  # the room's usual echo, above that of the samples
-ONE_VOICE = 1.0  # log-odds for the simpler story, when the giver's voice and another may be the same
-OWN_TO_SHARED = 1.0  # the variance between people, against that of what one microphone and room do to every voice
+ONE_VOICE = 3.0  # log-odds for the simpler story, when the giver's voice and another may be the same
+SHARED = 0.5  # of the samples' mean: what one microphone and room do to every voice
+SHARED_IN_TALK = 0.3  # of the turn's mean, with no samples: less, because half of the talk is one player's
 RIVALS = 2  # the most talkative unsampled guessers, whose voices may really be the giver's
 
 
@@ -33,9 +28,6 @@ class Roster:
     def __init__(self, variety: Numbers) -> None:
         seat = [(ECHO_VARIETY / ECHO_SPREAD) ** 2, (LEVEL_VARIETY / LEVEL_SPREAD) ** 2]
         self._variety = np.concatenate([variety, seat])
-        self._sampled_variety = np.concatenate([NEW_VOICES[0] * variety ** NEW_VOICES[1], seat])
-        self._sample_drift = SAMPLE_DRIFT * (1 + variety)
-        self._turn_drift = 1 / TURN_WORTH + np.append(TURN_DRIFT * variety, (0, 0))
         self._samples: dict[str, tuple[float, Numbers]] = {}  # worth, and the mean voice followed by the mean echo
         self._moments: list[Moment] = []
         self._holder: str | None = None
@@ -95,42 +87,33 @@ class Roster:
 
     def _beliefs(self, chain: list[Moment]) -> Beliefs:
         names = sorted({name for moment in chain for name in moment.odds})
-        unsampled = np.array([not self.knows(name) for name in names])
-        familiar = float(np.interp(1 - unsampled.mean(), (0.2, 0.8), (0, 1)))
-        variety = self._variety + familiar * (self._sampled_variety - self._variety)
-        firmness, centres = np.tile(1 / variety, (len(names), 1)), np.zeros((len(names), len(variety)))
-        sampled_echo = float(np.mean([mean[-1] for _, mean in self._samples.values()] or [0.0]))
-        centres[:, :-2] = shared = self._shared(chain)
+        firmness, centres = np.tile(1 / self._variety, (len(names), 1)), np.zeros((len(names), len(self._variety)))
+        sampled = np.mean([mean for _, mean in self._samples.values()] or [centres[0, :-1]], 0)
+        shared, sampled_echo = SHARED * sampled[:-1], float(sampled[-1])
+        centres[:, :-2] = shared if self._samples else SHARED_IN_TALK * _mean_voice(chain)
         for row, name in enumerate(names):
             echo = HOLDER_ECHO if name == self._holder else -HOLDER_ECHO
             if self.knows(name):
                 total, mean = self._samples[name]
-                firmness[row, :-2] += (counted := 1 / (1 / total + self._sample_drift))
+                firmness[row, :-2] += (counted := capped(np.array(total), SAMPLE_WORTH))
                 centres[row, :-2] += counted * (mean[:-1] - shared) / firmness[row, :-2]
                 echo += SAMPLE_ECHO * (mean[-1] - sampled_echo)
             centres[row, -2] = echo / ECHO_SPREAD
+        unsampled = np.array([not self.knows(name) for name in names])
         return Beliefs(
             names,
             names.index(self._holder) if self._holder in names else None,
             firmness,
             centres,
-            self._turn_drift,
             0.3 * np.cos(np.arange(len(names)) * 2.4) * unsampled,  # or those of whom nothing is known would stay alike
-            UNSAMPLED_TRUST + familiar * (TRUST - UNSAMPLED_TRUST),
+            float(np.interp(1 - unsampled.mean(), (0, 0.8), (UNSAMPLED_TRUST, TRUST))),
             sampled_echo + FROM_SAMPLES if self._samples else None,
         )
 
-    def _shared(self, chain: list[Moment]) -> Numbers:
-        """What all the players' voices have in common. Left out, it makes a new voice seem like any that is known."""
-        players = sorted({*self._samples, *self._guessers, self._holder or ""})
-        worths = np.array([[moment.shares.get(name, 0.0) for moment in chain] for name in players])
-        worths *= [worth(moment.print.seconds) for moment in chain]
-        totals, sums = worths.sum(1), worths @ np.array([moment.print.voice for moment in chain])
-        for name, (total, mean) in self._samples.items():
-            totals[players.index(name)] += total
-            sums[players.index(name)] += total * mean[:-1]
-        weights = 1 / (totals + 1)  # a player counts once, however much they talk
-        return np.asarray(weights @ sums / (weights @ totals + OWN_TO_SHARED))
+
+def _mean_voice(chain: list[Moment]) -> Numbers:
+    worths = np.array([worth(moment.print.seconds) for moment in chain])
+    return np.asarray(worths @ np.array([moment.print.voice for moment in chain]) / (worths.sum() + 1))
 
 
 def _precedes(moment: Moment, time: float) -> bool:

@@ -11,8 +11,7 @@ import numpy as np
 
 from referee.speakers.network import Numbers, Print
 
-SAME_BREATH = 0.6  # how far a moment's neighbours in one phrase are left out of the curves that judge it
-BREATH = 3  # moments, each way
+TURN_WORTH = 4.0  # the most moments that all of a turn's talk can count for
 ECHO_SPREAD, LEVEL_SPREAD = 2.0, 4.2  # decibels, between the moments of one player in one seat
 ECHO_OWN = 0.85  # how much of the error that a print allows for in its echo differs from moment to moment
 ANCHOR = 4.0  # the moments that a guess at the room's usual echo counts for
@@ -21,7 +20,7 @@ CUTTING_IN = 1.6  # when the speaker changes with no pause: the odds that it is 
 GIVERS_SHARE = 0.5  # of the words heard in such a moment
 TWO_VOICES = 3.0  # decibels above one
 ODD_MOMENT = 5e-4  # how often a moment sounds like someone else altogether
-STAYING = ((0.06, 0.8), (0.14, 0.4), (0.3, 0.06), (0.8, 0.04))  # a pause, and the chance that the speaker goes on
+STAYING = ((0.06, 0.88), (0.14, 0.4), (0.3, 0.06), (0.8, 0.04))  # a pause, and the chance that the speaker goes on
 
 
 @dataclass
@@ -42,7 +41,6 @@ class Beliefs:
     holder: int | None  # of the card
     firmness: Numbers  # the precision of each centre
     centres: Numbers
-    drift: Numbers  # the variance of a centre that no amount of talk can remove
     head_starts: Numbers  # in log-likelihood
     trust: float  # in a print's numbers, which are less independent than the sums assume
     usual_echo: float | None
@@ -61,6 +59,10 @@ def worth(seconds: float) -> float:
     return 1 / (0.35 + 0.39 / seconds)
 
 
+def capped(worths: Numbers, most: float) -> Numbers:
+    return np.asarray(worths / (1 + worths / most))
+
+
 class Talk:
     def __init__(self, chain: Sequence[Moment], beliefs: Beliefs) -> None:
         self._beliefs, self._giver = beliefs, beliefs.holder or 0
@@ -77,7 +79,6 @@ class Talk:
         self._trust = np.array([*[beliefs.trust] * len(prints[0].voice), 1, 1])
         self._two_voices = TWO_TRUST * np.array([[one.two_voices] for one in prints])
         self._stays = np.interp([moment.pause for moment in chain], *np.transpose(STAYING))
-        self._witnesses = _witnesses(self._stays)
         odds = np.array([[moment.odds.get(name, 0.0) for name in beliefs.names] for moment in chain])
         cutting_in = odds * (CUTTING_IN * self._stays * (beliefs.holder is not None))[:, None]
         cutting_in[:, self._giver] = 0
@@ -97,8 +98,8 @@ class Talk:
         """The log-likelihood of each moment: from each player alone, then from each talking over the giver."""
         beliefs, points = self._beliefs, self._points
         own = shares[..., None] * self._worths
-        rest, sums = (np.tensordot(self._witnesses, values, 1) for values in (own, own * points))
-        seen, counted = sums / (rest + 1e-6), rest / (1 + rest * beliefs.drift)
+        rest = own.sum(0) - own
+        seen, counted = ((own * points).sum(0) - own * points) / (rest + 1e-6), capped(rest, TURN_WORTH)
         firmness = beliefs.firmness + counted
         centres = (beliefs.firmness * beliefs.centres + counted * seen) / firmness
         spreads = 1 / firmness + 1 / self._worths
@@ -110,13 +111,6 @@ class Talk:
             return np.asarray(beliefs.head_starts - misfit / 2)
 
         return np.hstack([fit(centres, spreads), fit(mixed, blurred) + self._two_voices])
-
-
-def _witnesses(stays: Numbers) -> Numbers:
-    """How much each moment may say about each other. A phrase that fell under the wrong name would vouch for itself."""
-    order, phrase = np.arange(len(stays)), np.cumsum(stays <= 0.3)
-    near = (phrase == phrase[:, None]) & (np.abs(order - order[:, None]) <= BREATH)
-    return np.asarray((1 - SAME_BREATH * near) * (order != order[:, None]))
 
 
 def _smooth(fits: Numbers, odds: Numbers, stays: Numbers) -> tuple[Numbers, float]:
