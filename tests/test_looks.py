@@ -9,7 +9,6 @@ from referee.ear.phones import BLANK, NUMBER, PHONES
 from referee.ear.sizes import FRAME, WINDOW
 
 PHONE = 0.08  # seconds
-CARD = ["pizza", *(f"{word} {number}" for word in ("rolled", "gold", "bold") for number in "ABCDEFG")]
 
 
 class Scripted:
@@ -17,7 +16,7 @@ class Scripted:
 
     def __init__(self, phones, first):
         self.said = {round((first + PHONE * at) / FRAME): NUMBER[phone] for at, phone in enumerate(phones.split())}
-        self.looks, self.readings = [], []
+        self.looks = []
 
     def encode(self, window):
         self.looks.append(float(window[-1]))
@@ -26,60 +25,42 @@ class Scripted:
         return np.where(np.eye(len(PHONES))[best], 0, -11).astype(np.float32), None
 
     def read(self, memory, phrases):
-        self.readings.append(phrases)
         return [None] * len(phrases)
 
 
 @pytest.fixture
 def listen(monkeypatch):
-    def listen(phones, first, seconds, *, hurry=False, chance=0.9, phrases=CARD):
+    def listen(phones, first, seconds, *, hurry=False):
         script = Scripted(phones, first)
         for part in ("Network", "Reader"):
             monkeypatch.setattr(whisper, part, lambda *_: script)
         monkeypatch.setattr(whisper.confidence, "evidence", lambda *_: [])
-        monkeypatch.setattr(whisper.confidence, "chance", lambda _: chance)
+        monkeypatch.setattr(whisper.confidence, "chance", lambda _: 0.9)
         engine = whisper.WhisperEngine(None)
-        engine.listen_for(phrases)
+        engine.listen_for(["pizza"])
         frames = np.arange(1, seconds * RATE + 1, dtype=np.float32).reshape(-1, round(FRAME * RATE)) / RATE
-        return [float(frame[-1]) for frame in frames for _ in engine.hear(frame, hurry=hurry)], script
+        return [float(frame[-1]) for frame in frames for _ in engine.hear(frame, hurry=hurry)], script.looks
 
     return listen
 
 
-@pytest.mark.parametrize("first", np.arange(50, 73) * FRAME)
+@pytest.mark.parametrize("first", np.arange(50, 66) * FRAME)
 def test_a_word_is_judged_once_it_is_ripe_wherever_it_falls_between_looks(listen, first):
     [reported], _ = listen("P IY T S AH |", first, 3)
     assert 0.15 <= reported - (first + 4 * PHONE) <= 0.23
 
 
 def test_talk_that_holds_no_phrase_gets_few_looks_and_silence_fewer(listen):
-    assert len(listen("M UW N | " * 40, 0, 10)[1].looks) == 29
-    assert len(listen("", 0, 10)[1].looks) == 22
-
-
-def test_a_short_list_of_phrases_leaves_time_for_more_looks(listen):
-    assert len(listen("M UW N | " * 40, 0, 10, phrases=["pizza"])[1].looks) == 44
+    assert len(listen("M UW N | " * 40, 0, 10)[1]) == 45
+    assert len(listen("", 0, 10)[1]) == 33
 
 
 def test_the_moment_after_a_word_is_watched_closely(listen):
-    [reported], script = listen("P IY T S AH |", 1, 3)
-    assert min(look for look in script.looks if look > reported) == pytest.approx(reported + 0.1)
-
-
-def test_a_sure_word_needs_only_one_look_at_what_follows_it(listen):
-    [reported], script = listen("P IY T S AH |", 1, 3, chance=0.98)
-    [after] = [look for look in script.looks if reported < look < reported + 0.5]
-    assert after - (1 + 4 * PHONE) == pytest.approx(0.4, abs=0.03)
-
-
-@pytest.mark.parametrize(("chance", "again"), [(0.9, True), (0.98, False)])
-def test_a_worse_fit_for_the_same_sounds_is_dropped_once_a_word_is_sure(listen, chance, again):
-    _, script = listen("P IY T S AH |", 1, 3, chance=chance, phrases=[*CARD, "pizzas"])
-    assert "pizza" in script.readings[-1]
-    assert ("pizzas" in script.readings[-1]) == again
+    [reported], looks = listen("P IY T S AH |", 1, 3)
+    assert min(look for look in looks if look > reported) == pytest.approx(reported + 0.1)
 
 
 def test_a_hurried_engine_looks_no_oftener_for_a_word(listen):
-    heard, script = listen("P IY T S AH |", 1, 4, hurry=True)
+    heard, looks = listen("P IY T S AH |", 1, 4, hurry=True)
     assert len(heard) == 1
-    assert np.diff(script.looks) == pytest.approx([0.5] * 7)
+    assert np.diff(looks) == pytest.approx([0.4] * 9)

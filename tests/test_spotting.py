@@ -76,12 +76,5 @@ def test_phrases_do_not_disturb_each_other():
     assert all(Spotter([one.phrase]).spots(scores, 0, -3) == [one] for one in together)
 
 
-@pytest.mark.parametrize(
-    ("sounds", "to_come"), [("EH L AH", 4), ("EH L AH F AH N", 1), ("EH", None), ("EH L B OW", None), ("", None)]
-)
-def test_a_phrase_under_way_says_how_much_of_it_is_to_come(sounds, to_come):
-    assert Spotter(["elephant"]).to_come(window(sounds, first=80)) == to_come
-
-
 def test_nothing_to_listen_for():
     assert Spotter([]).spots(window("K AE T |"), 0, -30) == []

@@ -15,7 +15,6 @@ _PATIENCE = 4.0  # when nothing came before "final answer", how long its guess m
 _LONGEST = 6.0
 _EXTRA = 0.3  # talk beyond the answer and its lead-in that makes a list
 _STEP = 0.1
-_UNHEARD = 0.2  # the ear may not yet have looked at the latest talk
 
 
 def _utterance(talk: Talk, origin: float, reach: float, limit: float) -> Span | None:
@@ -41,7 +40,7 @@ def guesses(talk: Talk, cue: Span, now: float, *, asked: bool) -> list[Span] | N
     before = None if asked else _utterance(talk, cue[0] - _STEP, _NEAR, cue[0] - _NEAR - _LONGEST)
     reach = _NEAR if before else _PATIENCE * (4 if asked else 1)
     after = _utterance(talk, cue[1] + 2 * _STEP, reach, max(now, cue[1] + 2.5 * _STEP))
-    if now < (after[1] + _BREAK + _UNHEARD if after else cue[1] + reach + 0.5):
+    if now < (after[1] + _BREAK + _STEP if after else cue[1] + reach + 0.5):
         return None
     if before and after and after[0] - cue[1] < cue[0] - before[1] + _AS_NEAR:
         return [after]  # they changed their minds, and do not get both

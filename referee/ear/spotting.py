@@ -18,8 +18,6 @@ _INNER_GAP = 1.5  # the cost of hearing "fire fly" for "firefly"
 _NO_OPENING = 5.0  # the most that it costs to start inside other speech
 _NO_CLOSING = 5.0
 _PER_PHONE = 1.6  # of merit
-_UNDER_WAY = 40  # frames
-_BEGUN = 1.7  # the merit of a phrase's first phones that shows it under way: two good ones, or more of worse
 
 
 @dataclass(frozen=True)
@@ -55,8 +53,6 @@ class Spotter:
         self._starts = self._ends - lengths + 1
         self._phones = (lengths - 3) // 2
         may_skip = (self._labels != np.roll(self._labels, 2)) & ~np.isin(self._labels, (BLANK, _BETWEEN))
-        self._said = (np.arange(len(self._labels)) - np.repeat(self._starts, lengths)) // 2  # phones, by each state
-        self._to_come = np.repeat(self._phones, lengths) - self._said
         self._skips = np.where(may_skip, 0, _NEVER).astype(np.int32)[2:]
 
     def spots(self, phones: NDArray[np.float32], since: int, least: float) -> list[Spot]:
@@ -72,14 +68,6 @@ class Spotter:
                 if spot.merit >= (found[spot.phrase].merit if spot.phrase in found else least):
                     found[spot.phrase] = spot
         return sorted(found.values(), key=lambda spot: -spot.merit)
-
-    def to_come(self, phones: NDArray[np.float32]) -> int | None:
-        """If a phrase seems to be under way as the window ends, how many of its phones are still to be said."""
-        if not self._chains:
-            return None
-        merits = _PER_PHONE * self._said + self._paths(phones[-_UNDER_WAY:])[-1] // _FRAMES * (_FRAMES / _NAT)
-        counts = self._to_come[(merits >= _BEGUN) & (self._to_come > 0)]
-        return int(counts.min()) if len(counts) else None
 
     def _readings(self, chain: int, paths: NDArray[np.int32], since: int) -> Iterator[Spot]:
         """The best fit of the phones, and the best that a word's end follows: "carpet, car" has one of each."""

@@ -17,23 +17,17 @@ from referee.ear.sizes import FRAME, WINDOW
 from referee.ear.spotting import Spot, Spotter
 from referee.words import pronounce
 
-HOP = 0.34  # seconds between looks
+HOP = 0.22  # seconds between looks
 KEEN_HOP = 0.1  # just after a phrase that may have been said
-HUSHED_HOP = 0.44  # while nobody speaks
-HURRIED_HOP = 0.5
-FEW = 20  # phrases, as in Relay. They need few close looks and voice prints, which leaves time to look oftener
-_OFTENER = 0.66
+HUSHED_HOP = 0.3  # while nobody speaks
+HURRIED_HOP = 0.4
 RECENT = 0.9  # seconds since its last phone began; a drawn-out "caaar" may only just have ended
 _WAIT = 0.15  # seconds after its last phone
-_PHONE = 0.06  # seconds, in brisk speech
 _LEAST_MERIT = -4.0
 _PROMISING = 0.0  # the merit for which a phrase gets a look as soon as it is ripe
 _MOST_READ = 5  # phrases in one look
 _LEAST_CHANCE = 0.01
 _CERTAIN = 0.995
-_SURE = 0.97
-_WATCHED = 0.34  # seconds after a phrase, in which the ear finds out whether more was said
-_OUTSHONE = 3.0  # merit
 _LEAD, _TAIL = 0.05, 0.07  # seconds from a word's start to its first phone's peak, and from its last to its end
 
 
@@ -46,9 +40,6 @@ class _Suspect:
     best: float = 0.0
     rests_until: float = 0.0
 
-    def lies_under(self, other: "_Suspect") -> bool:
-        return other.start < (self.start + self.end) / 2 < other.end
-
 
 class WhisperEngine:
     def __init__(self, download: Path) -> None:
@@ -57,7 +48,7 @@ class WhisperEngine:
         self._spotter = Spotter(())
         self._tape = Tape(WINDOW)
         self._looked = 0  # samples
-        self._hop, self._pace = HOP, 1.0
+        self._hop = HOP
         self._suspects: dict[str, _Suspect] = {}
         self.peaks = np.zeros(0)  # when each recent speech sound was made
 
@@ -66,7 +57,6 @@ class WhisperEngine:
 
     def listen_for(self, phrases: Collection[str]) -> None:
         self._spotter = Spotter(sorted(phrases))
-        self._pace = _OFTENER if len(phrases) <= FEW else 1.0
 
     def hear(self, block: Samples, *, hurry: bool = False) -> list[Heard]:
         heard: list[Heard] = []
@@ -93,7 +83,7 @@ class WhisperEngine:
         self._note_sounds(phones, origin)
         self._suspects = {phrase: one for phrase, one in self._suspects.items() if one.end > now - WINDOW}
         ripe, unripe = recent_spots(self._spotter, phones)
-        due = _due([(spot, self._suspect(spot, origin)) for spot in ripe], now)
+        due = [(spot, one) for spot in ripe if (one := self._suspect(spot, origin)).rests_until <= now][:_MOST_READ]
         readings = self._reader.read(memory, [spot.phrase for spot, _ in due]) if due else []
         heard = []
         for (spot, suspect), reading in zip(due, readings, strict=True):
@@ -102,18 +92,14 @@ class WhisperEngine:
             if chance > max(suspect.best, _LEAST_CHANCE):
                 suspect.best = chance
                 heard.append(Heard(spot.phrase, max(0, suspect.start), min(now, suspect.end), chance))
-        self._hop = self._next_hop(unripe, self._spotter.to_come(phones), now)
+        self._hop = self._next_hop(unripe, now)
         return heard
 
-    def _next_hop(self, unripe: list[Spot], to_come: int | None, now: float) -> float:
+    def _next_hop(self, unripe: list[Spot], now: float) -> float:
         """Looks are the main cost, so they are spent where a phrase is about to be judged."""
-        hops = [self._pace * (HOP if self.sounds(now - 0.4, now) else HUSHED_HOP)]
+        hops = [HOP if self.sounds(now - 0.4, now) else HUSHED_HOP]
         hops += [_unripe_for(spot) + FRAME for spot in unripe if spot.merit >= _PROMISING]
-        hops += [to_come * _PHONE + _WAIT] if to_come else []
-        sure = [one for one in self._suspects.values() if one.best > _SURE]
-        for one in self._suspects.values():
-            if one.best > 0.1 and (left := one.end + _WATCHED - now) > FRAME:
-                hops.append(left if any(map(one.lies_under, sure)) else KEEN_HOP)
+        hops += [KEEN_HOP for one in self._suspects.values() if one.best > 0.1 and now < one.end + 0.35]
         return max(3 * FRAME, min(hops))
 
     def _suspect(self, spot: Spot, origin: float) -> _Suspect:
@@ -130,17 +116,6 @@ class WhisperEngine:
         peaks = origin + FRAME * np.flatnonzero((best > GAP) & (best != np.roll(best, 1)))
         kept = self.peaks[(self.peaks < middle) & (self.peaks > origin - 30)]
         self.peaks = np.concatenate([kept, peaks[peaks >= middle]])
-
-
-def _due(ripe: list[tuple[Spot, _Suspect]], now: float) -> list[tuple[Spot, _Suspect]]:
-    """Those to read now. Once "suspect" is sure, "suspects" and "suspected" have nothing to add."""
-    sure = [(spot, one) for spot, one in ripe if one.best > _SURE and " " not in spot.phrase]
-    return [
-        (spot, one)
-        for spot, one in ripe
-        if one.rests_until <= now
-        and not any(one.lies_under(other) and spot.merit < better.merit - _OUTSHONE for better, other in sure)
-    ][:_MOST_READ]
 
 
 def _unripe_for(spot: Spot) -> float:
