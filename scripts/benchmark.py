@@ -20,7 +20,10 @@ from lab.peers import ruling
 from lab.report import SHARES, Verdicts, ruled, share, shares, table
 from lab.turns import YARDSTICK, Record, Turn, script
 
+from referee import models
 from referee.calls.caller import BUZZ, POINT
+from referee.ear.second import SecondOpinion
+from referee.ear.sizes import SMALL
 
 Groups = dict[str, list[Turn]]
 POOLED = "all Taboo"
@@ -145,6 +148,21 @@ def print_voice_error(groups: Groups, jobs: int) -> None:
     table("Who spoke, by voice print alone", ("Setting", "Moments", "Sound network", "Both networks"), rows, note)
 
 
+def print_second_opinion(score: ModuleType, groups: Groups, turns: list[Turn], jobs: int) -> None:
+    SecondOpinion(models.locate(SMALL.model))  # the engine would go on without one that does not load
+    measured = results.measure("second", hearing.hear_both_ways, hearing.key(), turns, jobs)
+    ways = [own(name, {turn: both[name] for turn, both in measured.items()}) for name in measured[turns[0]]]
+    rows = []
+    for name, group in groups.items():
+        for way in ways:
+            doubts = len(report.doubts(way.verdicts, group)) / len(group)
+            rows.append((name, way.name, *figures(score, way, group), f"{doubts:.2f}"))
+    pairs = zip(*(ruled(way.verdicts, turns) for way in ways), strict=True)
+    changes = [score.is_right(*after) - score.is_right(*before) for before, after in pairs]
+    note = f"The second opinion mends {changes.count(1)} cards and spoils {changes.count(-1)}."
+    table("With a second opinion", ("Setting", "Ear", *FIGURES, "Doubts a turn"), rows, note)
+
+
 def draw(score: ModuleType, path: Path, ours: Entrant, peers: list[Entrant], taboo: list[Turn]) -> None:
     def point(verdicts: Verdicts) -> plot.Point:
         summary = score.summary(ruled(verdicts, taboo))
@@ -165,6 +183,7 @@ def options() -> argparse.Namespace:
     parser.add_argument("--vosk", type=Path, metavar="MODEL", help="measure the Vosk engine too, with this model")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="missed slips against false buzzes: .svg or .png")
     parser.add_argument("--jobs", type=int, default=1, help="processes")
+    parser.add_argument("--second-opinion", action="store_true", help="only compare with and without whisper-small")
     parser.add_argument("--sphinx-thresholds", action="store_true", help="only try PocketSphinx's; for fit turns")
     parser.add_argument("--yardstick", type=Path, default=YARDSTICK, metavar="FOLDER")
     args = parser.parse_args()
@@ -181,6 +200,8 @@ def main() -> None:
     turns = [turn for name, group in groups.items() if name != POOLED for turn in group]
     if args.sphinx_thresholds:
         return print_sphinx_thresholds(score, turns, args.jobs)
+    if args.second_opinion:
+        return print_second_opinion(score, groups, turns, args.jobs)
     ours = own(
         "referee", results.measure("referee", partial(hearing.hear, sweep=True), hearing.key(), turns, args.jobs)
     )

@@ -3,7 +3,10 @@
 # [tool.uv.sources]
 # referee = { path = "..", editable = true }
 # ///
-"""Fit models/confidence.npz, on speakers that the ear has never heard: the chance that a spotted phrase was said."""
+"""Fit a blend, on speakers that the ears have never heard: the chance that a spotted phrase was said.
+
+The first blends Whisper base's evidence. The second, for the phrases that the first leaves open, adds Whisper small's.
+"""
 
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -20,13 +23,16 @@ from referee import Card, check_guess, folders, models
 from referee.ear import confidence
 from referee.ear.network import Network
 from referee.ear.reading import Reader
-from referee.ear.sizes import WINDOW
+from referee.ear.second import SecondOpinion
+from referee.ear.sizes import BASE, SMALL, WINDOW
 from referee.ear.spotting import Spotter
 from referee.ear.whisper import RECENT, recent_spots
 from referee.words import commonness, pronounce, vocabulary
 
 POOL, POOLS, READ = 1500, 8, 6
+WINDOWS = {"first": 6000, "second": 5000}
 COMMONEST = 5.8
+OPEN = (0.003, 0.995)  # first chances: wider than those at which the engine asks again
 LONE = 0.3  # the share of windows that hold one word and nothing else
 # What a table is like: the share of the telling words said that are on the card, and how many forms are listened for.
 ON_THE_CARD, LISTENED_FOR = 0.15, 60
@@ -48,10 +54,11 @@ def unsaid_words(clips: list[corpus.Clip], rng: rooms.Rng) -> list[str]:
     return [str(word) for word in drawn]
 
 
-def examples(speech: Path, work: Path, count: int, seed: int) -> np.ndarray:
+def examples(speech: Path, work: Path, count: int, blend: str, seed: int) -> np.ndarray:
     """Rows of: whether it was said, how much the row weighs, and the evidence."""
-    download, rng = models.locate("whisper-base"), np.random.default_rng(seed)
+    download, rng = models.locate(BASE.model), np.random.default_rng(seed)
     reader = Reader(network := Network(download), download)
+    second = SecondOpinion(models.locate(SMALL.model)) if blend == "second" else None
     clips = corpus.load(work)
     windows = Windows([clip for clip in clips if clip.held_out], rooms.World(speech, "fit"))
     pools = [Spotter(unsaid_words(clips, rng)) for _ in range(POOLS)]
@@ -75,8 +82,11 @@ def examples(speech: Path, work: Path, count: int, seed: int) -> np.ndarray:
                 inside = any(sound(spot.phrase) in sound(text) for text in near)
                 rows.append((spot, 0, LISTENED_FOR / POOL / drawn * (INSIDE_ANOTHER if inside else 1)))
         readings = reader.read(memory, [spot.phrase for spot, _, _ in rows]) if rows else []
-        for (spot, label, weight), reading in zip(rows, readings, strict=True):
-            found.append([label, weight, *confidence.evidence(spot, reading, phones)])
+        heard = [(row, confidence.evidence(row[0], one, phones)) for row, one in zip(rows, readings, strict=True)]
+        if second and (heard := [(row, first) for row, first in heard if OPEN[0] < confidence.chance(first) < OPEN[1]]):
+            again = second.evidence(samples, [spot for (spot, _, _), _ in heard], readings[0].transcript)
+            heard = [(row, confidence.both(first, more)) for (row, first), more in zip(heard, again, strict=True)]
+        found += [[label, weight, *figures] for (_, label, weight), figures in heard]
     return np.array(found)
 
 
@@ -101,13 +111,15 @@ def fit(rows: np.ndarray) -> dict[str, np.ndarray]:
 
 def main() -> None:
     parser = fitting.options(__doc__)
-    parser.add_argument("--windows", type=int, default=6000, help="for each of two processes")
+    parser.add_argument("blend", choices=confidence.BLENDS)
+    parser.add_argument("--windows", type=int, help="for each of two processes")
     args = parser.parse_args()
+    seeds, count = (2, 3) if args.blend == "second" else (0, 1), args.windows or WINDOWS[args.blend]
     with ProcessPoolExecutor(2) as pool:
-        rows = np.vstack(list(pool.map(partial(examples, args.speech, args.work, args.windows), range(2))))
-    np.save(args.work / "confidence-rows.npy", rows)
+        rows = np.vstack(list(pool.map(partial(examples, args.speech, args.work, count, args.blend), seeds)))
+    np.save(args.work / f"{args.blend}-rows.npy", rows)
     print(f"{int(rows[:, 0].sum())} phrases said and {int((1 - rows[:, 0]).sum())} not")
-    np.savez(folders.bundled("models") / "confidence.npz", **fit(rows))
+    np.savez(folders.bundled("models") / confidence.BLENDS[args.blend], **fit(rows))
 
 
 if __name__ == "__main__":

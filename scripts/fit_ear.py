@@ -3,7 +3,7 @@
 # [tool.uv.sources]
 # referee = { path = "..", editable = true }
 # ///
-"""Fit models/ear.npz: teach Whisper's encoder two-second windows of a noisy room, and to name their phones.
+"""Fit an ear: teach Whisper's encoder two-second windows of a noisy room, and to name their phones.
 
 The decoder stays as it is, so it keeps its vocabulary. The encoder learns to serve it and the phone head at once.
 """
@@ -23,11 +23,12 @@ from wordfreq import top_n_list
 from referee import folders, models
 from referee.audio.mel import log_mel
 from referee.ear.phones import GAP, NUMBER, PHONES
-from referee.ear.sizes import LAYERS, VOICE_LAYERS, WIDTH, WINDOW
+from referee.ear.sizes import BASE, SIZES, SMALL, WINDOW
 from referee.ear.spelling import END, Speller
 from referee.words import pronounce
 
-BATCH, RANK, HEAD = 16, 24, 192
+BATCH, HEAD = 16, 192
+RANKS, STEPS = {BASE: 24, SMALL: 16}, {BASE: 3300, SMALL: 1100}
 LONE = 2  # windows in a batch that hold one word and nothing else
 PROMPT = (50258, 50259, 50359, 50363)  # start, English, transcribe, no timestamps
 
@@ -51,8 +52,8 @@ def words_within(words: list[Word]) -> list[str]:
 class Changes(nn.Module):
     def __init__(self, whisper: Whisper):
         super().__init__()
-        self.low = nn.ParameterDict()
-        for layer in range(VOICE_LAYERS, LAYERS):
+        self.low, size, rank = nn.ParameterDict(), whisper.size, RANKS[whisper.size]
+        for layer in range(size.unchanged, size.layers):
             for part in (
                 "self_attn.q_proj",
                 "self_attn.k_proj",
@@ -64,19 +65,19 @@ class Changes(nn.Module):
                 name = f"encoder.layers.{layer}.{part}"
                 rows, columns = whisper.weights[f"{name}.weight"].shape
                 down, up = (
-                    nn.Parameter(torch.randn(RANK, columns) / columns**0.5),
-                    nn.Parameter(torch.zeros(rows, RANK)),
+                    nn.Parameter(torch.randn(rank, columns) / columns**0.5),
+                    nn.Parameter(torch.zeros(rows, rank)),
                 )
                 whisper.changes[name] = down, up
                 self.low.update({f"{name}.down".replace(".", "/"): down, f"{name}.up".replace(".", "/"): up})
         self.prompt = nn.Parameter(whisper.weights["decoder.embed_tokens.weight"][list(PROMPT)].float())
-        self.narrow = nn.Linear(2 * WIDTH, HEAD)
+        self.narrow = nn.Linear(2 * size.width, HEAD)
         self.convs = nn.ModuleList(nn.Conv1d(HEAD, HEAD, 5, padding=2) for _ in range(2))
         self.out = nn.Linear(HEAD, len(PHONES))
 
     def phones(self, middle: Tensor, top: Tensor) -> Tensor:
         with torch.autocast("cpu", HALF):
-            x = self.narrow(torch.cat([F.layer_norm(middle, (WIDTH,)), F.layer_norm(top, (WIDTH,))], 2))
+            x = self.narrow(torch.cat([F.layer_norm(stage, stage.shape[2:]) for stage in (middle, top)], 2))
             for conv in self.convs:
                 x = x + F.gelu(conv(F.layer_norm(x, (HEAD,)).transpose(1, 2))).transpose(1, 2)
             return self.out(F.layer_norm(x, (HEAD,))).float().log_softmax(2)
@@ -84,11 +85,13 @@ class Changes(nn.Module):
 
 def main() -> None:
     parser = fitting.options(__doc__)
-    parser.add_argument("--steps", type=int, default=3300)
+    parser.add_argument("model", choices=SIZES)
+    parser.add_argument("--steps", type=int)
     args = parser.parse_args()
+    size = SIZES[args.model]
     torch.manual_seed(0)
-    folder = models.locate("whisper-base")
-    whisper, spell = Whisper(folder), cache(Speller(folder).tokens)
+    folder = models.locate(size.model)
+    whisper, spell = Whisper(folder, size), cache(Speller(folder).tokens)
     clips = [clip for clip in corpus.load(args.work) if not clip.held_out]
     windows, net = Windows(clips, rooms.World(args.speech, "fit")), Changes(whisper)
     words = {word[0] for clip in clips for word in clip.words} | set(filter(str.isascii, top_n_list("en", 20000)))
@@ -98,15 +101,15 @@ def main() -> None:
 
     def losses(rng: rooms.Rng) -> dict[str, Tensor]:
         sounds, said = zip(*(draw(rng) for draw in draws), strict=True)
-        stages = whisper.encode(torch.from_numpy(np.stack([log_mel(sound) for sound in sounds])))
+        stages = whisper.encode(torch.from_numpy(np.stack([log_mel(sound) for sound in sounds])), size.layers)
         phones = [phones_within(words) for words in said]
-        scores = net.phones(stages[4], stages[6]).transpose(0, 1)
+        scores = net.phones(stages[size.middle], stages[-1]).transpose(0, 1)
         flat = torch.tensor([phone for row in phones for phone in row])
         ctc = F.ctc_loss(scores, flat, [len(scores)] * BATCH, list(map(len, phones)), 0, "sum", zero_infinity=True)
         texts = [torch.tensor([*(t for word in words_within(words) for t in spell(word)), END]) for words in said]
         padded = nn.utils.rnn.pad_sequence(texts, batch_first=True, padding_value=-1)
         fed = torch.cat([net.prompt.to(HALF).expand(BATCH, -1, -1), embeddings[padded[:, :-1].clamp(min=0)]], 1)
-        states = whisper.decode(fed, whisper.norm(stages[6], "encoder.layer_norm"))[:, len(PROMPT) - 1 :]
+        states = whisper.decode(fed, whisper.norm(stages[-1], "encoder.layer_norm"))[:, len(PROMPT) - 1 :]
         wanted = torch.tensor([place[token] for text in texts for token in text.tolist()])
         return {
             "phones": ctc / len(flat),
@@ -118,11 +121,12 @@ def main() -> None:
         {"params": [net.prompt], "lr": 1e-3},
         {"params": [p for part in (net.narrow, net.convs, net.out) for p in part.parameters()], "lr": 1.5e-3},
     ]
-    train(net, losses, torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True), args.steps, args.work / "ear.pt")
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    train(net, losses, optimiser, args.steps or STEPS[size], args.work / f"{size.model}.pt")
     weights = {
         k.removeprefix("low.").replace("/", "."): v.numpy().astype(np.float16) for k, v in net.state_dict().items()
     }
-    np.savez_compressed(folders.bundled("models") / "ear.npz", tokens=np.array(tokens, np.uint16), **weights)
+    np.savez_compressed(folders.bundled("models") / size.changes, tokens=np.array(tokens, np.uint16), **weights)
 
 
 if __name__ == "__main__":

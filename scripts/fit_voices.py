@@ -20,6 +20,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from referee import folders, models
+from referee.ear.sizes import BASE
 from referee.speakers.network import ECHO_UNIT, PRINT
 
 LENGTHS = (0.4, 0.5, 0.6, 0.8)
@@ -53,7 +54,7 @@ def main() -> None:
     world = rooms.World(args.speech, "fit")
     moments = Moments([clip for clip in corpus.load(args.work) if not clip.held_out], world)
     count = len(moments.speakers) * len(SPEEDS)
-    net = SoundNet(count) if args.network == "sound" else WhisperNet(count, Whisper(models.locate("whisper-base")))
+    net = SoundNet(count) if args.network == "sound" else WhisperNet(count, Whisper(models.locate(BASE.model), BASE))
 
     @cache
     def sitting(length: int, number: int) -> list[Moment]:

@@ -14,7 +14,7 @@ from referee.audio import RATE, resample, tones
 from referee.audio.files import wav_bytes
 from referee.calls.terms import Situation
 from referee.cli import main
-from referee.ear import whisper
+from referee.ear import second, whisper
 from referee.listening import open_listener
 from referee.voice.rendering import Renderer
 from tests.talk import ANSWER, CLUE, ELEPHANT, HARMLESS, PIZZA, PLAYERS, SLIP, clip, scene
@@ -25,12 +25,13 @@ RELAY = Situation("relay", Card("pizza"), 0, None, ("Ben",), ("Ada", "Cy", "Dan"
 STEAL = Situation("steal", Card("pizza"), 0, None, ("Cy", "Dan"), ("Ada", "Ben"), frozenset({"final answer"}))
 HOT = f"Ada: {CLUE['pizza']}"
 
-one_network = cache(whisper.Network)
+one_network, one_second_opinion = cache(whisper.Network), cache(second.if_downloaded)
 
 
 @pytest.fixture(autouse=True)
 def loaded_once(monkeypatch):
-    """The network keeps nothing between calls, and takes a second to load."""
+    """The networks keep nothing between calls, and take a second to load."""
+    monkeypatch.setattr(second, "if_downloaded", one_second_opinion)
     monkeypatch.setattr(whisper, "Network", one_network)
 
 

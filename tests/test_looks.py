@@ -1,5 +1,7 @@
 """When the default engine looks at the audio. Its networks are replaced by a script of phones."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -25,21 +27,31 @@ class Scripted:
         return np.where(np.eye(len(PHONES))[best], 0, -11).astype(np.float32), None
 
     def read(self, memory, phrases):
-        return [None] * len(phrases)
+        return [SimpleNamespace(transcript=())] * len(phrases)
+
+
+class Opinion:
+    def __init__(self, chance):
+        self.chance, self.asked = chance, 0
+
+    def chances(self, window, first, draft):
+        self.asked += 1
+        return dict.fromkeys(first, self.chance)
 
 
 @pytest.fixture
 def listen(monkeypatch):
-    def listen(phones, first, seconds, *, hurry=False):
+    def listen(phones, first, seconds, *, hurry=False, chance=0.9, second=None):
         script = Scripted(phones, first)
         for part in ("Network", "Reader"):
             monkeypatch.setattr(whisper, part, lambda *_: script)
         monkeypatch.setattr(whisper.confidence, "evidence", lambda *_: [])
-        monkeypatch.setattr(whisper.confidence, "chance", lambda _: 0.9)
-        engine = whisper.WhisperEngine(None)
+        monkeypatch.setattr(whisper.confidence, "chance", lambda _: chance)
+        engine = whisper.WhisperEngine(None, second)
         engine.listen_for(["pizza"])
         frames = np.arange(1, seconds * RATE + 1, dtype=np.float32).reshape(-1, round(FRAME * RATE)) / RATE
-        return [float(frame[-1]) for frame in frames for _ in engine.hear(frame, hurry=hurry)], script.looks
+        heard = {float(frame[-1]): one.confidence for frame in frames for one in engine.hear(frame, hurry=hurry)}
+        return heard, script.looks
 
     return listen
 
@@ -64,3 +76,19 @@ def test_a_hurried_engine_looks_no_oftener_for_a_word(listen):
     heard, looks = listen("P IY T S AH |", 1, 4, hurry=True)
     assert len(heard) == 1
     assert np.diff(looks) == pytest.approx([0.4] * 9)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "hurry", "reported", "asked"),
+    [
+        pytest.param(0.3, 0.95, False, [0.95], 1, id="raises a close call"),
+        pytest.param(0.9, 0.2, False, [0.2], 1, id="lowers one, and later looks do not bring it back"),
+        pytest.param(0.9, 0.001, False, [], 1, id="drops one"),
+        pytest.param(0.99, 0.2, False, [0.99], 0, id="is not asked about a clear word"),
+        pytest.param(0.005, 0.95, False, [], 0, id="nor about a hopeless one"),
+        pytest.param(0.9, 0.2, True, [0.9], 0, id="nor in a hurry"),
+    ],
+)
+def test_the_second_opinion(listen, first, second, hurry, reported, asked):
+    heard, _ = listen("P IY T S AH |", 1, 3, hurry=hurry, chance=first, second=(opinion := Opinion(second)))
+    assert (list(heard.values()), opinion.asked) == (reported, asked)

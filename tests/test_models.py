@@ -17,6 +17,7 @@ import pytest
 
 from referee import folders, models
 from referee.cli import main
+from referee.ear import second
 from referee.errors import RefereeError
 from referee.models import archives, checks, manifest
 
@@ -271,15 +272,27 @@ def test_a_cache_that_cannot_be_written(tmp_path):
         models.locate(VOSK)
 
 
+def test_the_second_opinion_is_never_fetched_unasked(site, capsys):
+    assert second.if_downloaded() is None
+    assert (site.asked, capsys.readouterr().err) == ([], "")
+
+
+def test_a_damaged_second_opinion_is_done_without(site, capsys):
+    laid_out(models.find("whisper-small").installed, WHISPER_FILES)
+    assert second.if_downloaded() is None
+    assert "run: referee models download whisper-small" in capsys.readouterr().err
+    assert site.asked == []
+
+
 def test_the_command_lists_downloads_verifies_and_removes(capsys):
     def run(*words, status=0):
         assert main(["models", *words]) == status
         return "".join(capsys.readouterr())
 
-    assert run().count("not downloaded") == 3
+    assert run().count("not downloaded") == 4
     run("download")
     (models.prepared_folder(WHISPER) / "graph").touch()
-    assert run("list").count("not downloaded") == 2
+    assert run("list").count("not downloaded") == 3
     assert run("verify") == "whisper-base is sound.\n"
     assert "referee models download vosk-small-en-us" in run("verify", VOSK, status=1)
     assert "The models are: whisper-base" in run("remove", WHISPER, "..", status=1)

@@ -11,6 +11,8 @@ from referee.ear.reading import Reading
 from referee.ear.spotting import Spot
 from referee.words import commonness
 
+BLENDS = {"first": "confidence.npz", "second": "second-confidence.npz"}
+
 
 def evidence(spot: Spot, reading: Reading, phones: Matrix) -> list[float]:
     """Each figure is bounded to the range that the blend was fitted on, so a long phrase counts as a long word."""
@@ -44,13 +46,22 @@ def evidence(spot: Spot, reading: Reading, phones: Matrix) -> list[float]:
     return [2 * (min(max(value, low), high) - low) / (high - low) - 1 for value, low, high in figures]
 
 
+def both(first: list[float], second: list[float]) -> list[float]:
+    """What the second blend reads: the first's verdict, and the larger Whisper's evidence."""
+    return [_odds(first, "first") / 5, *second]
+
+
+def chance(first: list[float], second: list[float] | None = None) -> float:
+    odds = _odds(first, "first") if second is None else _odds(both(first, second), "second")
+    return float(1 / (1 + np.exp(-odds)))
+
+
 @cache
-def _weights() -> dict[str, Matrix]:
-    with np.load(folders.bundled("models") / "confidence.npz") as weights:
+def _weights(blend: str) -> dict[str, Matrix]:
+    with np.load(folders.bundled("models") / BLENDS[blend]) as weights:
         return dict(weights)
 
 
-def chance(figures: list[float]) -> float:
-    weights = _weights()
-    odds = np.tanh(figures @ weights["hidden"] + weights["hidden_bias"]) @ weights["out"] + weights["out_bias"]
-    return float(1 / (1 + np.exp(-odds)))
+def _odds(figures: list[float], blend: str) -> float:
+    weights = _weights(blend)
+    return float(np.tanh(figures @ weights["hidden"] + weights["hidden_bias"]) @ weights["out"] + weights["out_bias"])

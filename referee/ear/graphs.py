@@ -1,15 +1,15 @@
 """Whisper as ONNX graphs for short inputs. Ready-made exports fix the length at 30 s, so we build our own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from referee.ear.sizes import HEADS, LAYERS, VOICE_LAYERS, WIDTH
+from referee.ear.merging import Merged
+from referee.ear.sizes import HEAD_WIDTH, Size
 
-Weights = Mapping[str, NDArray[Any]]
 _BY_HEAD = (1, 0, 2)
 _BY_HEAD_TURNED = (1, 2, 0)
 
@@ -17,8 +17,8 @@ _BY_HEAD_TURNED = (1, 2, 0)
 class _Graph:
     """Values are named tensors of one row a frame or token."""
 
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
+    def __init__(self, weights: Merged, size: Size) -> None:
+        self.weights, self._size = weights, size
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 
@@ -45,8 +45,8 @@ class _Graph:
     def norm(self, x: str, name: str) -> str:
         return self.op("LayerNormalization", x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
 
-    def plain_norm(self, x: str, width: int = WIDTH) -> str:
-        return self.op("LayerNormalization", x, np.ones(width, np.float32))
+    def plain_norm(self, x: str, width: int = 0) -> str:
+        return self.op("LayerNormalization", x, np.ones(width or self._size.width, np.float32))
 
     def gelu(self, x: str) -> str:
         return self.op("Gelu", x, domain="com.microsoft")
@@ -62,14 +62,14 @@ class _Graph:
         return self.gelu(self.multiply(self.op("Concat", *shifted, axis=1), flat, self.weights[f"{name}.bias"]))
 
     def heads(self, x: str, name: str) -> str:
-        split = self.op("Reshape", self.linear(x, name), np.array([-1, HEADS, WIDTH // HEADS]))
+        split = self.op("Reshape", self.linear(x, name), np.array([-1, self._size.heads, HEAD_WIDTH]))
         return self.op("Transpose", split, perm=_BY_HEAD_TURNED if name.endswith("k_proj") else _BY_HEAD)
 
     def attend(self, x: str, name: str, keys: str, values: str, mask: str | None = None) -> str:
         scores = self.op("FusedMatMul", self.heads(x, f"{name}.q_proj"), keys, alpha=0.125, domain="com.microsoft")
         shares = self.op("Softmax", self.op("Add", scores, mask) if mask else scores)
         mixed = self.op("Transpose", self.op("MatMul", shares, values), perm=_BY_HEAD)
-        return self.linear(self.op("Reshape", mixed, np.array([-1, WIDTH])), f"{name}.out_proj")
+        return self.linear(self.op("Reshape", mixed, np.array([-1, self._size.width])), f"{name}.out_proj")
 
     def feed(self, x: str, layer: str) -> str:
         wide = self.gelu(self.linear(self.norm(x, f"{layer}.final_layer_norm"), f"{layer}.fc1"))
@@ -96,34 +96,34 @@ class _Graph:
         return bytes(helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString())
 
 
-def encoder(weights: Weights) -> bytes:
+def encoder(weights: Merged, size: Size) -> bytes:
     """Log-mel in; the phones' log-probabilities and the decoder's memory out."""
-    graph = _Graph(weights)
-    stages, width = graph.encode(LAYERS), len(weights["narrow.bias"])
-    x = graph.linear(graph.op("Concat", graph.plain_norm(stages[4]), graph.plain_norm(stages[6]), axis=1), "narrow")
+    graph = _Graph(weights, size)
+    stages, width = graph.encode(size.layers), len(weights["narrow.bias"])
+    x = graph.linear(graph.op("Concat", *map(graph.plain_norm, (stages[size.middle], stages[-1])), axis=1), "narrow")
     for name in ("convs.0", "convs.1"):
         x = graph.op("Add", x, graph.convolve(graph.plain_norm(x, width), name))
     phones = graph.op("LogSoftmax", graph.linear(graph.plain_norm(x, width), "out"))
     return graph.finish(["mel"], [phones, graph.norm(stages[-1], "encoder.layer_norm")])
 
 
-def voice(weights: Weights) -> bytes:
+def voice(weights: Merged, size: Size) -> bytes:
     """The lowest layers, which still know who is speaking."""
-    graph = _Graph(weights)
-    return graph.finish(["mel"], [graph.op("Concat", *map(graph.plain_norm, graph.encode(VOICE_LAYERS)), axis=1)])
+    graph = _Graph(weights, size)
+    return graph.finish(["mel"], [graph.op("Concat", *map(graph.plain_norm, graph.encode(size.unchanged)), axis=1)])
 
 
-def memory(weights: Weights) -> bytes:
+def memory(weights: Merged, size: Size) -> bytes:
     """Each decoder layer's keys and values for a window, worked out once for all its steps."""
-    graph = _Graph(weights)
-    names = [f"decoder.layers.{layer}.encoder_attn.{part}_proj" for layer in range(LAYERS) for part in "kv"]
+    graph = _Graph(weights, size)
+    names = [f"decoder.layers.{layer}.encoder_attn.{part}_proj" for layer in range(size.layers) for part in "kv"]
     return graph.finish(["memory"], [graph.heads("memory", name) for name in names])
 
 
-def decoder(weights: Weights) -> bytes:
+def decoder(weights: Merged, size: Size) -> bytes:
     """Some embedded tokens, which see earlier ones as the mask allows; their states, scores and the new past."""
-    graph, x, pasts = _Graph(weights), "tokens", []
-    for number in range(LAYERS):
+    graph, x, pasts = _Graph(weights, size), "tokens", []
+    for number in range(size.layers):
         layer = f"decoder.layers.{number}"
         own, y = f"{layer}.self_attn", graph.norm(x, f"{layer}.self_attn_layer_norm")
         keys = graph.op("Concat", f"past{2 * number}", graph.heads(y, f"{own}.k_proj"), axis=2)
@@ -135,5 +135,5 @@ def decoder(weights: Weights) -> bytes:
         pasts += [keys, values]
     states = graph.norm(x, "decoder.layer_norm")
     scores = graph.multiply(states, weights["decoder.embed_tokens.weight"][weights["tokens"]])
-    inputs = ["tokens", "mask", *(f"{kind}{index}" for kind in ("past", "heard") for index in range(2 * LAYERS))]
+    inputs = ["tokens", "mask", *(f"{kind}{index}" for kind in ("past", "heard") for index in range(2 * size.layers))]
     return graph.finish(inputs, [states, scores, *pasts])

@@ -10,26 +10,33 @@ from numpy.typing import NDArray
 
 from referee.audio import Samples
 from referee.audio.mel import log_mel
-from referee.ear.preparing import GRAPHS, prepared
-from referee.ear.sizes import HEADS, LAYERS, WIDTH
+from referee.ear.preparing import DOING_WITHOUT, GRAPHS, prepared
+from referee.ear.sizes import BASE, HEAD_WIDTH, Size
 from referee.errors import RefereeError
 
 Matrix = NDArray[np.float32]
-NO_PAST = [np.zeros(shape, np.float32) for shape in ((HEADS, WIDTH // HEADS, 0), (HEADS, 0, WIDTH // HEADS))] * LAYERS
+
+
+def _source(path: Path) -> str | bytes:
+    """ONNX Runtime keeps a copy of any bytes that it is given, but cannot open a name that is not Unicode."""
+    return str(path) if str(path).isprintable() else path.read_bytes()
 
 
 class Network:
-    def __init__(self, download: Path) -> None:
+    def __init__(self, download: Path, size: Size = BASE) -> None:
+        self._size, shapes = size, ((size.heads, HEAD_WIDTH, 0), (size.heads, 0, HEAD_WIDTH))
+        self.no_past = [np.zeros(shape, np.float32) for shape in shapes] * size.layers
         onnxruntime.disable_telemetry_events()
-        folder = prepared(download)
+        folder = prepared(download, size)
         try:
             self._load(folder)
         except Exception:  # ONNX Runtime's errors share no narrower class
             shutil.rmtree(folder, ignore_errors=True)
             try:
-                self._load(prepared(download))
+                self._load(prepared(download, size))
             except Exception as error:
-                raise RefereeError(f"The ear in {folder} will not load ({error}). Try --engine vosk.") from error
+                remedy = f"To do without it, {DOING_WITHOUT[size]}."
+                raise RefereeError(f"The ear in {folder} will not load ({error}). {remedy}") from error
 
     def _load(self, folder: Path) -> None:
         options = onnxruntime.SessionOptions()
@@ -37,12 +44,10 @@ class Network:
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # it would keep a plan for every length of input
         self._graphs: dict[str, Any] = {
-            name: onnxruntime.InferenceSession(
-                (folder / f"{name}.onnx").read_bytes(), options, ["CPUExecutionProvider"]
-            )
-            for name in GRAPHS
+            name: onnxruntime.InferenceSession(_source(folder / f"{name}.onnx"), options, ["CPUExecutionProvider"])
+            for name in GRAPHS[self._size]
         }
-        self.embeddings = np.load(folder / "embeddings.npy")
+        self.embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")  # a game reads few of its rows
         self.places, self.prompt, self.tokens = (np.load(folder / f"{n}.npy") for n in ("places", "prompt", "tokens"))
 
     def encode(self, window: Samples) -> tuple[Matrix, Matrix]:

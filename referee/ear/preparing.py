@@ -12,46 +12,44 @@ import numpy as np
 
 from referee import folders, models
 from referee.disk import replace_whole
+from referee.ear.sizes import BASE, SIZES, SMALL, Size
 from referee.errors import RefereeError
 
-GRAPHS = ("encoder", "voice", "memory", "decoder")
+GRAPHS = {BASE: ("encoder", "voice", "memory", "decoder"), SMALL: ("encoder", "memory", "decoder")}
+DOING_WITHOUT = {BASE: "use --engine vosk", SMALL: f"run: referee models remove {SMALL.model}"}
+_MEGABYTES = {BASE: 150, SMALL: 300}
 
 
-def prepared(download: Path) -> Path:
+def prepared(download: Path, size: Size) -> Path:
     """The folder of graphs. Its name follows our weights and code, so an upgrade prepares again."""
-    sources = (folders.bundled("models") / "ear.npz", Path(__file__), Path(__file__).with_name("graphs.py"))
+    code = (Path(__file__).with_name(f"{name}.py") for name in ("preparing", "merging", "graphs", "sizes"))
+    sources = (folders.bundled("models") / size.changes, *code)
     recipe = b"".join(source.read_bytes() for source in sources)
-    folder = models.prepared_folder("whisper-base") / hashlib.sha256(recipe).hexdigest()[:12]
+    folder = models.prepared_folder(size.model) / hashlib.sha256(recipe).hexdigest()[:12]
     if not folder.is_dir():
         print("Preparing the ear. This happens once.", file=sys.stderr)
         # In a process of its own, which hands back the gigabyte that it takes.
-        done = subprocess.run([sys.executable, "-m", __name__, download, folder], capture_output=True, text=True)
+        command = [sys.executable, "-m", __name__, str(download), str(folder), size.model]
+        done = subprocess.run(command, capture_output=True, text=True)
         if not folder.is_dir():
             reason = (done.stderr.strip().splitlines() or ["it ran out of memory"])[-1]
             raise RefereeError(
-                f"Could not prepare the ear in {folder.parent}: {reason}. It needs 150 MB of disk and 1 GB of memory. "
-                "Make room and try again, or use --engine vosk."
+                f"Could not prepare the ear in {folder.parent}: {reason}. It needs {_MEGABYTES[size]} MB of disk and "
+                f"1 GB of memory. Make room and try again, or {DOING_WITHOUT[size]}."
             )
     return folder
 
 
-def _prepare(download: Path, folder: Path) -> None:
-    from safetensors.numpy import load_file
-
+def _prepare(download: Path, folder: Path, size: Size) -> None:
     from referee.ear import graphs
+    from referee.ear.merging import Merged
 
-    weights = {name.removeprefix("model."): value for name, value in load_file(download / "model.safetensors").items()}
-    with np.load(folders.bundled("models") / "ear.npz") as ours:
-        weights |= {name: value if name == "tokens" else value.astype(np.float32) for name, value in ours.items()}
-    for name in [name.removesuffix(".up") for name in weights if name.endswith(".up")]:
-        # In double precision, so that every machine rounds to the same whole numbers.
-        change = weights[f"{name}.up"].astype(np.float64) @ weights[f"{name}.down"]
-        weights[f"{name}.weight"] = (weights[f"{name}.weight"] + change).astype(np.float32)
+    weights = Merged(download / "model.safetensors", folders.bundled("models") / size.changes)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         draft = Path(scratch) / folder.name
         draft.mkdir()
-        for name in GRAPHS:
-            replace_whole(draft / f"{name}.onnx", getattr(graphs, name)(weights))
+        for name in GRAPHS[size]:
+            replace_whole(draft / f"{name}.onnx", getattr(graphs, name)(weights, size))
         for name, table in {
             "embeddings": weights["decoder.embed_tokens.weight"].astype(np.float16),
             "places": weights["decoder.embed_positions.weight"],
@@ -67,4 +65,4 @@ def _prepare(download: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    _prepare(Path(sys.argv[1]), Path(sys.argv[2]))
+    _prepare(Path(sys.argv[1]), Path(sys.argv[2]), SIZES[sys.argv[3]])

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from referee.ear.network import NO_PAST, Matrix, Network
+from referee.ear.network import Matrix, Network
 from referee.ear.spelling import END, Speller
 
 _LONGEST = 14  # tokens in a window
 _PLACES = 2  # how many steps of the transcript each phrase is tried at
+_Steps = tuple[tuple[int, ...], Matrix, Matrix, list[Matrix]]  # a transcript, each step's state and scores, the past
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Reading:
     rival: float  # of the token that the transcript has there
     before: int  # how many tokens the transcript has before that step
     after: int
+    transcript: tuple[int, ...]  # its tokens
 
 
 def _log_sum(scores: Matrix) -> Matrix:
@@ -38,9 +40,12 @@ class Reader:
         self._spell = lru_cache(4096)(speller.tokens)
         self._word_starts = np.array([speller.starts_a_word(int(token)) for token in network.tokens])
 
-    def read(self, memory: Matrix, phrases: Sequence[str]) -> list[Reading]:
+    def read(self, memory: Matrix, phrases: Sequence[str], draft: tuple[int, ...] | None = None) -> list[Reading]:
+        """A `draft` is taken for the transcript, which saves a pass for each of its tokens."""
         heard = self._network.remember(memory)
-        states, totals, rivals, past = self._transcribe(heard)
+        transcript, states, scores, past = self._transcribe(heard) if draft is None else self._follow(draft, heard)
+        totals = _log_sum(scores)
+        rivals = scores.max(1) - totals
         trials = []
         for phrase in phrases:
             tokens = self._spell(phrase)
@@ -50,7 +55,7 @@ class Reader:
         tried = iter(self._try([trial[:2] for own in trials for trial in own], past, heard))
         readings = [
             [
-                Reading(len(tokens), first, *next(tried), float(rivals[step]), step, len(rivals) - 1 - step)
+                Reading(len(tokens), first, *next(tried), float(rivals[step]), step, len(transcript) - step, transcript)
                 for tokens, step, first in own
             ]
             for own in trials
@@ -60,10 +65,10 @@ class Reader:
     def _embed(self, tokens: Sequence[int]) -> Matrix:
         return np.asarray(self._network.embeddings[list(tokens)], np.float32)
 
-    def _transcribe(self, heard: dict[str, Matrix]) -> tuple[Matrix, Matrix, Matrix, list[Matrix]]:
-        """Greedily. For each step: its state, the log of its scores' sum, and its best log-probability."""
-        network, past = self._network, NO_PAST
-        steps: list[tuple[Matrix, Matrix, Matrix]] = []
+    def _transcribe(self, heard: dict[str, Matrix]) -> _Steps:
+        """Greedily."""
+        network, past = self._network, self._network.no_past
+        steps: list[tuple[int, Matrix, Matrix]] = []
         fed, length = network.prompt, 0
         while len(steps) < _LONGEST:
             visible = np.tri(len(fed), length + len(fed), length, dtype=bool)
@@ -71,13 +76,20 @@ class Reader:
                 fed + network.places[length : length + len(fed)], visible, past, heard
             )
             length += len(fed)
-            best, total = int(scores[-1].argmax()), _log_sum(scores[-1])
-            steps.append((states[-1], total, scores[-1, best] - total))
-            if network.tokens[best] == END:
+            best = int(network.tokens[scores[-1].argmax()])
+            steps.append((best, states[-1], scores[-1]))
+            if best == END:
                 break
-            fed = self._embed([network.tokens[best]])
-        states, totals, rivals = (np.array(column) for column in zip(*steps, strict=True))
-        return states, totals, rivals, past
+            fed = self._embed([best])
+        tokens, each_state, each_score = zip(*steps, strict=True)
+        return tokens[:-1], np.array(each_state), np.array(each_score), past
+
+    def _follow(self, draft: tuple[int, ...], heard: dict[str, Matrix]) -> _Steps:
+        network, first = self._network, len(self._network.prompt) - 1
+        fed = np.vstack([network.prompt, self._embed(draft)])
+        visible = np.tri(len(fed), dtype=bool)
+        states, scores, past = network.decode(fed + network.places[: len(fed)], visible, network.no_past, heard)
+        return draft, states[first:], scores[first:], past
 
     def _try(
         self, trials: list[tuple[tuple[int, ...], int]], past: list[Matrix], heard: dict[str, Matrix]

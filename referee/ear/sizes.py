@@ -1,8 +1,34 @@
-"""The shape of Whisper base, and of our windows on the audio."""
+"""The shapes of the two Whispers, and of our windows on the audio."""
 
-WIDTH = 512
-HEADS = 8
-LAYERS = 6
-VOICE_LAYERS = 2  # left as they were, so that the voice network can read them
+from dataclasses import dataclass
+
+HEAD_WIDTH = 64
 WINDOW = 2.0  # seconds
 FRAME = 0.02  # seconds
+
+
+@dataclass(frozen=True)
+class Size:
+    model: str  # in the manifest
+    changes: str  # the file of our own weights for it
+    width: int
+    layers: int
+
+    @property
+    def heads(self) -> int:
+        return self.width // HEAD_WIDTH
+
+    @property
+    def unchanged(self) -> int:
+        """The lowest layers are left as they were, so that the voice network can read them."""
+        return self.layers // 3
+
+    @property
+    def middle(self) -> int:
+        """The layer that the phone head reads, besides the top one."""
+        return 2 * self.layers // 3
+
+
+BASE = Size("whisper-base", "ear.npz", 512, 6)
+SMALL = Size("whisper-small", "second-ear.npz", 768, 12)
+SIZES = {size.model: size for size in (BASE, SMALL)}

@@ -13,6 +13,7 @@ from referee.ear.engine import Heard
 from referee.ear.network import Matrix, Network
 from referee.ear.phones import GAP
 from referee.ear.reading import Reader
+from referee.ear.second import SecondOpinion
 from referee.ear.sizes import FRAME, WINDOW
 from referee.ear.spotting import Spot, Spotter
 from referee.words import pronounce
@@ -27,6 +28,7 @@ _LEAST_MERIT = -4.0
 _PROMISING = 0.0  # the merit for which a phrase gets a look as soon as it is ripe
 _MOST_READ = 5  # phrases in one look
 _LEAST_CHANCE = 0.01
+_CLEAR = 0.97  # a chance that needs no second opinion
 _CERTAIN = 0.995
 _LEAD, _TAIL = 0.05, 0.07  # seconds from a word's start to its first phone's peak, and from its last to its end
 
@@ -37,13 +39,14 @@ class _Suspect:
 
     start: float
     end: float
-    best: float = 0.0
+    best: float = 0.0  # before any second opinion
+    reported: float = 0.0
     rests_until: float = 0.0
 
 
 class WhisperEngine:
-    def __init__(self, download: Path) -> None:
-        self._network = Network(download)
+    def __init__(self, download: Path, second: SecondOpinion | None = None) -> None:
+        self._network, self._second = Network(download), second
         self._reader = Reader(self._network, download)
         self._spotter = Spotter(())
         self._tape = Tape(WINDOW)
@@ -65,7 +68,7 @@ class WhisperEngine:
             piece, block = np.split(block, [max(0, due - self._tape.length)])
             self._tape.add(piece)
             if self._tape.length >= due:
-                heard += self._look()
+                heard += self._look(hurry)
         return heard
 
     def sounds(self, start: float, end: float) -> int:
@@ -74,26 +77,37 @@ class WhisperEngine:
     def voice_frames(self, samples: Samples) -> Matrix:
         return self._network.voice_frames(samples)
 
-    def _look(self) -> list[Heard]:
+    def _look(self, hurry: bool) -> list[Heard]:
         self._looked, now = self._tape.length, self._tape.now
         window, origin = self._tape.between(now - WINDOW, now), now - WINDOW
         if not window.any():
             return []
-        phones, memory = self._network.encode(np.pad(window, (round(WINDOW * RATE) - len(window), 0)))
+        window = np.pad(window, (round(WINDOW * RATE) - len(window), 0))
+        phones, memory = self._network.encode(window)
         self._note_sounds(phones, origin)
         self._suspects = {phrase: one for phrase, one in self._suspects.items() if one.end > now - WINDOW}
         ripe, unripe = recent_spots(self._spotter, phones)
         due = [(spot, one) for spot in ripe if (one := self._suspect(spot, origin)).rests_until <= now][:_MOST_READ]
         readings = self._reader.read(memory, [spot.phrase for spot, _ in due]) if due else []
-        heard = []
+        chances, close = {}, {}
         for (spot, suspect), reading in zip(due, readings, strict=True):
-            chance = confidence.chance(confidence.evidence(spot, reading, phones))
+            chance = confidence.chance(figures := confidence.evidence(spot, reading, phones))
             suspect.rests_until = now + _rest(chance, now - suspect.end, ended=spot.closing < 1)
             if chance > max(suspect.best, _LEAST_CHANCE):
-                suspect.best = chance
-                heard.append(Heard(spot.phrase, max(0, suspect.start), min(now, suspect.end), chance))
+                suspect.best = chances[spot] = chance
+                if chance < _CLEAR:
+                    close[spot] = figures
+        if close and self._second and not hurry:
+            chances |= self._second.chances(window, close, readings[0].transcript)
         self._hop = self._next_hop(unripe, now)
-        return heard
+        return [heard for spot, chance in chances.items() if (heard := self._news(spot.phrase, chance, now))]
+
+    def _news(self, phrase: str, chance: float, now: float) -> Heard | None:
+        suspect = self._suspects[phrase]
+        if chance <= max(suspect.reported, _LEAST_CHANCE):
+            return None
+        suspect.reported = chance
+        return Heard(phrase, max(0, suspect.start), min(now, suspect.end), chance)
 
     def _next_hop(self, unripe: list[Spot], now: float) -> float:
         """Looks are the main cost, so they are spent where a phrase is about to be judged."""

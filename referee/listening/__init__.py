@@ -13,16 +13,21 @@ if TYPE_CHECKING:
 ENGINES = {"whisper": "whisper-base", "vosk": "vosk-small-en-us"}  # and the model that each uses unless given one
 
 
-def open_engine(engine: str = "whisper", model: Path | None = None) -> "Engine":
+def open_engine(engine: str = "whisper", model: Path | None = None, *, second_opinion: bool = True) -> "Engine":
     """The first time, this downloads and prepares the model."""
     from threadpoolctl import threadpool_limits
 
+    folder = models.locate(ENGINES[engine], model)
     if engine == "vosk":
-        from referee.ear.vosk import VoskEngine as Chosen
+        from referee.ear.vosk import VoskEngine
+
+        opened: Engine = VoskEngine(folder)
     else:
-        from referee.ear.whisper import WhisperEngine as Chosen  # type: ignore[assignment]
+        from referee.ear import second, whisper
+
+        opened = whisper.WhisperEngine(folder, second.if_downloaded() if second_opinion else None)
     threadpool_limits(1)  # our sums are small, and idle helper threads would spin on every core
-    return Chosen(models.locate(ENGINES[engine], model))
+    return opened
 
 
 def open_listener(engine: str = "whisper", model: Path | None = None, strictness: Strictness = "normal") -> "Listener":

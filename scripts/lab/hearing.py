@@ -20,6 +20,7 @@ from referee.calls.caller import BUZZ, Caller
 from referee.calls.terms import Call, Said, Situation
 from referee.ear.network import Network
 from referee.ear.reading import Reader
+from referee.ear.second import SecondOpinion
 from referee.listening import open_engine
 from referee.listening.cues import Cues
 from referee.listening.judging import judge
@@ -35,16 +36,17 @@ def key(*more: Path) -> str:
 
 
 @cache
-def _unused_engine() -> Any:
-    engine = open_engine()
+def _unused_engine(second_opinion: bool) -> Any:
+    engine = open_engine(second_opinion=second_opinion)
     Listener(engine).can_hear(Card("lighthouse", ["beam"]))  # reads the word tables, which is part of loading
     return engine
 
 
-def fresh_engine() -> Any:
+def fresh_engine(*, second_opinion: bool = False) -> Any:
     """One that has heard nothing. The networks hold no state, so they are loaded once."""
-    parts = vars(_unused_engine()).values()
-    return copy.deepcopy(_unused_engine(), {id(part): part for part in parts if isinstance(part, Network | Reader)})
+    engine = _unused_engine(second_opinion)
+    parts = [part for part in vars(engine).values() if isinstance(part, Network | Reader | SecondOpinion)]
+    return copy.deepcopy(engine, {id(part): part for part in parts})
 
 
 def verdicts(listener: Any, samples: Samples, cues: Cues) -> list[Record]:
@@ -74,6 +76,12 @@ def hear(turn: Turn, *, sweep: bool) -> Record:
         put = [call.args[1:] for call in spy.call_args_list]
         result["thresholds"] = {str(bar): _called(put, bar, samples, cues) for bar in THRESHOLDS}
     return result
+
+
+def hear_both_ways(turn: Turn) -> Record:
+    """One after the other, so that both meet the same load on the machine."""
+    ways = {"default": False, "second opinion": True}
+    return {name: timed(Listener(fresh_engine(second_opinion=on)), turn) for name, on in ways.items()}
 
 
 def hear_with_vosk(turn: Turn, model: Path) -> Record:

@@ -7,7 +7,7 @@ from torch.nn import functional as F
 
 from lab.whisper import HALF, Whisper
 from referee.audio.mel import BANDS, log_mel
-from referee.ear.sizes import VOICE_LAYERS, WIDTH
+from referee.ear.sizes import BASE
 from referee.speakers import detail
 from referee.speakers.network import DILATIONS, PRINT, mel_frames
 
@@ -70,12 +70,12 @@ class VoiceNet(nn.Module):
 
 class WhisperNet(VoiceNet):
     def __init__(self, speakers: int, whisper: Whisper):
-        super().__init__((VOICE_LAYERS + 1) * WIDTH, speakers)
+        super().__init__((BASE.unchanged + 1) * BASE.width, speakers)
         self.whisper = whisper
 
     def frames(self, sounds: list[np.ndarray]) -> Tensor:
-        stages = self.whisper.encode(_stacked([log_mel(sound) for sound in sounds]), VOICE_LAYERS)
-        return torch.cat([F.layer_norm(stage, (WIDTH,)) for stage in stages], 2)
+        stages = self.whisper.encode(_stacked([log_mel(sound) for sound in sounds]), BASE.unchanged)
+        return torch.cat([F.layer_norm(stage, (BASE.width,)) for stage in stages], 2)
 
 
 class SoundNet(VoiceNet):

@@ -1,4 +1,4 @@
-"""Whisper base in torch, frozen, for short inputs, with room for low-rank changes to its encoder."""
+"""Whisper in torch, frozen, for short inputs, with room for low-rank changes to its encoder."""
 
 import time
 from collections.abc import Callable
@@ -10,13 +10,14 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from referee.ear.sizes import HEADS, LAYERS, WIDTH
+from referee.ear.sizes import Size
 
 HALF = torch.bfloat16
 
 
 class Whisper:
-    def __init__(self, folder: Path):
+    def __init__(self, folder: Path, size: Size):
+        self.size = size
         weights = load_file(folder / "model.safetensors")
         self.weights = {name.removeprefix("model."): value.to(HALF) for name, value in weights.items()}
         self.changes: dict[str, tuple[Tensor, Tensor]] = {}
@@ -30,13 +31,13 @@ class Whisper:
         return torch.addmm(y.flatten(0, 1), F.linear(x, down.to(HALF)).flatten(0, 1), up.to(HALF).T).view(y.shape)
 
     def norm(self, x: Tensor, name: str) -> Tensor:
-        return F.layer_norm(x, (WIDTH,), self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+        return F.layer_norm(x, (self.size.width,), self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
 
     def attend(self, x: Tensor, name: str, memory: Tensor | None = None, causal: bool = False) -> Tensor:
         x = self.norm(x, f"{name}_layer_norm")
         source = x if memory is None else memory
         q, k, v = (
-            self.linear(of, f"{name}.{part}_proj").unflatten(2, (HEADS, -1)).transpose(1, 2)
+            self.linear(of, f"{name}.{part}_proj").unflatten(2, (self.size.heads, -1)).transpose(1, 2)
             for part, of in (("q", x), ("k", source), ("v", source))
         )
         scores = (q / 8) @ k.transpose(2, 3)  # written out, since torch's own is three times slower in bfloat16
@@ -48,7 +49,7 @@ class Whisper:
     def feed(self, x: Tensor, name: str) -> Tensor:
         return self.linear(F.gelu(self.linear(self.norm(x, f"{name}.final_layer_norm"), f"{name}.fc1")), f"{name}.fc2")
 
-    def encode(self, mel: Tensor, layers: int = LAYERS) -> list[Tensor]:
+    def encode(self, mel: Tensor, layers: int) -> list[Tensor]:
         """What goes into the first layer, and what comes out of each."""
         x, w = mel.to(HALF), self.weights
         for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
@@ -61,7 +62,7 @@ class Whisper:
 
     def decode(self, embedded: Tensor, memory: Tensor) -> Tensor:
         x = embedded + self.weights["decoder.embed_positions.weight"][: embedded.shape[1]]
-        for layer in range(LAYERS):
+        for layer in range(self.size.layers):
             name = f"decoder.layers.{layer}"
             x = x + self.attend(x, f"{name}.self_attn", causal=True)
             x = x + self.attend(x, f"{name}.encoder_attn", memory)

@@ -1,0 +1,33 @@
+"""Whisper's weights with our changes added. Each is read when it is wanted, since all at once would take gigabytes."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+
+
+class Merged:
+    def __init__(self, theirs: Path, ours: Path) -> None:
+        self._theirs = theirs
+        with np.load(ours) as saved:
+            self._ours = {name: part if name == "tokens" else part.astype(np.float32) for name, part in saved.items()}
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if (weight := self.get(name)) is None:
+            raise KeyError(name)
+        return weight
+
+    def get(self, name: str) -> NDArray[Any] | None:
+        if name in self._ours:
+            return np.asarray(self._ours[name])
+        with safe_open(self._theirs, "numpy") as file:
+            if f"model.{name}" not in set(file.keys()):
+                return None
+            weight = file.get_tensor(f"model.{name}")
+        part = name.removesuffix(".weight")
+        if f"{part}.up" in self._ours:
+            # In double precision, so that every machine rounds to the same whole numbers.
+            weight = weight + self._ours[f"{part}.up"].astype(np.float64) @ self._ours[f"{part}.down"]
+        return np.asarray(weight, np.float32)

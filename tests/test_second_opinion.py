@@ -1,0 +1,59 @@
+"""The larger Whisper, on synthetic speech. When it is asked is in test_looks.py."""
+
+import numpy as np
+import pytest
+
+from referee import models
+from referee.audio import RATE
+from referee.ear import confidence
+from referee.ear.network import Network
+from referee.ear.reading import Reader
+from referee.ear.second import SecondOpinion
+from referee.ear.sizes import BASE, SMALL, WINDOW
+from referee.ear.spotting import Spotter
+from referee.listening import open_engine
+from tests.talk import clip
+
+needs_small = pytest.mark.skipif(
+    not models.find(SMALL.model).installed.is_dir(), reason=f"needs: referee models download {SMALL.model}"
+)
+
+
+def ending_in(player, line):
+    return np.pad(clip(player, line), (round(WINDOW * RATE), round(0.2 * RATE)))[-round(WINDOW * RATE) :]
+
+
+@pytest.fixture(scope="module")
+def first_look():
+    network = Network(download := models.locate(BASE.model))
+    return network, Reader(network, download)
+
+
+def test_reading_along_a_draft_agrees_with_transcribing(first_look):
+    network, reader = first_look
+    _, memory = network.encode(ending_in("Ben", "Is it pizza?"))
+    [written] = reader.read(memory, ["pizza"])
+    [followed] = reader.read(memory, ["pizza"], written.transcript)
+    assert (written.before, followed.before, followed.after) == (2, 2, written.after)
+    assert followed.first == pytest.approx(written.first, abs=0.3)
+    assert reader.read(memory, ["pizza"], ())[0].first < written.first - 2
+
+
+@needs_small
+def test_it_settles_a_first_look_that_could_not_tell(first_look):
+    (network, reader), second = first_look, SecondOpinion(models.locate(SMALL.model))
+    windows = [ending_in("Ben", line) for line in ("Is it pizza?", "Is it Peter?", "Is it cheese?")]
+    phones, memory = network.encode(windows[1])
+    [spot], [reading] = Spotter(["pizza"]).spots(phones, 50, -40), reader.read(memory, ["pizza"])
+    first = confidence.evidence(spot, reading, phones)
+    said, near, other = (second.chances(window, {spot: first}, reading.transcript)[spot] for window in windows)
+    assert said > 0.6 > near > other
+
+
+@needs_small
+def test_the_engine_asks_it_once_it_is_downloaded(monkeypatch):
+    monkeypatch.setattr(SecondOpinion, "chances", lambda _, window, first, draft: dict.fromkeys(first, 0.123))
+    engine = open_engine()
+    engine.listen_for(["pizza"])
+    heard = engine.hear(np.pad(clip("Ben", "Is it Peter?"), RATE))
+    assert [one.confidence for one in heard] == [0.123]
