@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 
+from referee import models
 from referee.audio import RATE
 from referee.cli import checkup, main
 from referee.voice import rendering
@@ -46,3 +47,10 @@ def test_a_slow_machine_is_offered_the_lighter_engine(share, verdict):
     finding = checkup.speed_finding(share, "whisper")
     assert (finding.verdict, "--engine vosk" in finding.text) == (verdict, verdict != "ok")
     assert "--engine vosk" not in checkup.speed_finding(share, "vosk").text
+
+
+def test_a_slow_machine_is_told_how_to_drop_the_second_opinion_if_it_has_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("REFEREE_CACHE", str(tmp_path))
+    assert "whisper-small" not in checkup.speed_finding(0.7, "whisper").text
+    models.find("whisper-small").installed.mkdir(parents=True)
+    assert checkup.speed_finding(0.7, "whisper").text.endswith("referee models remove whisper-small")

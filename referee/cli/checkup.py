@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from referee import folders
+from referee import folders, models
 from referee.audio import RATE, Loudspeaker, Microphone, Samples, device_names, tones
 from referee.audio.device import Device
 from referee.audio.health import sound_settings
@@ -30,6 +30,7 @@ _SLOW, _TOO_SLOW = 0.6, 1.0  # shares of real time
 _FAINT = -50  # decibels below full scale, in the loudest block of speech
 _GONE = 5.0  # seconds without a block
 _HEADSET_RATE = 16_000
+_OPTIONAL = "whisper-small"
 
 
 @dataclass(frozen=True)
@@ -140,6 +141,8 @@ def speed_finding(share: float, engine: str) -> Finding:
         return Finding("ok", "speed", found)
     remedy = "Plug the laptop in, turn off battery saving and close other programs"
     remedy += "." if engine == "vosk" else ", or try the lighter --engine vosk."
+    if engine == "whisper" and models.find(_OPTIONAL).installed.is_dir():
+        remedy += f" To do without its second opinion, run: referee models remove {_OPTIONAL}"
     verdict: Literal["warning", "FAILED"] = "warning" if share < _TOO_SLOW else "FAILED"
     return Finding(verdict, "speed", f"{found} The referee will be late, and miss words. {remedy}")
 
