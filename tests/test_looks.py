@@ -48,7 +48,7 @@ def listen(monkeypatch):
         monkeypatch.setattr(whisper.confidence, "evidence", lambda *_: [])
         monkeypatch.setattr(whisper.confidence, "chance", lambda _: chance)
         engine = whisper.WhisperEngine(None, second)
-        engine.listen_for(["pizza"])
+        engine.listen_for(["pizza"], thorough=True)
         frames = np.arange(1, seconds * RATE + 1, dtype=np.float32).reshape(-1, round(FRAME * RATE)) / RATE
         heard = {float(frame[-1]): one.confidence for frame in frames for one in engine.hear(frame, hurry=hurry)}
         return heard, script.looks

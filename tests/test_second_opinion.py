@@ -3,15 +3,16 @@
 import numpy as np
 import pytest
 
-from referee import models
+from referee import Card, models
 from referee.audio import RATE
+from referee.calls.terms import Situation
 from referee.ear import confidence
 from referee.ear.network import Network
 from referee.ear.reading import Reader
 from referee.ear.second import SecondOpinion
 from referee.ear.sizes import BASE, SMALL, WINDOW
 from referee.ear.spotting import Spotter
-from referee.listening import open_engine
+from referee.listening import open_listener
 from tests.talk import clip
 
 needs_small = pytest.mark.skipif(
@@ -51,9 +52,11 @@ def test_it_settles_a_first_look_that_could_not_tell(first_look):
 
 
 @needs_small
-def test_the_engine_asks_it_once_it_is_downloaded(monkeypatch):
-    monkeypatch.setattr(SecondOpinion, "chances", lambda _, window, first, draft: dict.fromkeys(first, 0.123))
-    engine = open_engine()
-    engine.listen_for(["pizza"])
-    heard = engine.hear(np.pad(clip("Ben", "Is it Peter?"), RATE))
-    assert [one.confidence for one in heard] == [0.123]
+@pytest.mark.parametrize(("phase", "giver", "expected"), [("relay", None, {"pizza"}), ("taboo", "Ada", set())])
+def test_it_is_asked_in_relay_and_not_in_taboo(monkeypatch, phase, giver, expected):
+    asked = set()
+    monkeypatch.setattr(SecondOpinion, "chances", lambda _, __, first, ___: asked.update(s.phrase for s in first) or {})
+    listener = open_listener()
+    listener.expect(Situation(phase, Card("pizza"), 0, giver, ("Ben",)))
+    listener.hear(np.pad(clip("Ben", "Is it Peter?"), RATE))
+    assert asked & {"pizza"} == expected

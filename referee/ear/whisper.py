@@ -48,7 +48,7 @@ class WhisperEngine:
     def __init__(self, download: Path, second: SecondOpinion | None = None) -> None:
         self._network, self._second = Network(download), second
         self._reader = Reader(self._network, download)
-        self._spotter = Spotter(())
+        self._spotter, self._thorough = Spotter(()), False
         self._tape = Tape(WINDOW)
         self._looked = 0  # samples
         self._hop = HOP
@@ -58,8 +58,8 @@ class WhisperEngine:
     def can_say(self, phrase: str) -> bool:
         return bool(pronounce(phrase))
 
-    def listen_for(self, phrases: Collection[str]) -> None:
-        self._spotter = Spotter(sorted(phrases))
+    def listen_for(self, phrases: Collection[str], *, thorough: bool = False) -> None:
+        self._spotter, self._thorough = Spotter(sorted(phrases)), thorough
 
     def hear(self, block: Samples, *, hurry: bool = False) -> list[Heard]:
         heard: list[Heard] = []
@@ -97,7 +97,7 @@ class WhisperEngine:
                 suspect.best = chances[spot] = chance
                 if chance < _CLEAR:
                     close[spot] = figures
-        if close and self._second and not hurry:
+        if close and self._second and self._thorough and not hurry:
             chances |= self._second.chances(window, close, readings[0].transcript)
         self._hop = self._next_hop(unripe, now)
         return [heard for spot, chance in chances.items() if (heard := self._news(spot.phrase, chance, now))]

@@ -108,7 +108,9 @@ class Listener:
         self._tape.add(frame)
         if self.now <= self._changing_until and (phrases := self._caller.phrases(self.now)) != self._phrases:
             self._phrases = phrases
-            self._engine.listen_for(phrases)
+            # In Taboo the extra work was measured to gain nothing.
+            taboo = any(one.phase == "taboo" for one in self._caller.history.since(self.now - SETTLE))
+            self._engine.listen_for(phrases, thorough=not taboo)
         for heard in self._engine.hear(frame, hurry=hurry):
             self._open = [
                 one for one in self._open if one.heard.text != heard.text or one.heard.end < heard.start + 0.1

@@ -24,7 +24,7 @@ class Replaying:
         self.take, self.length, self.peaks = take, 0, np.zeros(0)
         self.can_say, self.voice_frames = engine.can_say, engine.voice_frames
 
-    def listen_for(self, phrases: Collection[str]) -> None:
+    def listen_for(self, phrases: Collection[str], *, thorough: bool = False) -> None:
         pass
 
     def hear(self, block: np.ndarray, *, hurry: bool = False) -> list[Heard]:
