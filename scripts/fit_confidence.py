@@ -111,7 +111,7 @@ def fit(rows: np.ndarray) -> dict[str, np.ndarray]:
 
 def main() -> None:
     parser = fitting.options(__doc__)
-    parser.add_argument("blend", choices=confidence.BLENDS)
+    parser.add_argument("blend", choices=confidence.BLENDS, nargs="?", default="first")
     parser.add_argument("--windows", type=int, help="for each of two processes")
     args = parser.parse_args()
     seeds, count = (2, 3) if args.blend == "second" else (0, 1), args.windows or WINDOWS[args.blend]

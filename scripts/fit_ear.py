@@ -85,7 +85,7 @@ class Changes(nn.Module):
 
 def main() -> None:
     parser = fitting.options(__doc__)
-    parser.add_argument("model", choices=SIZES)
+    parser.add_argument("model", choices=SIZES, nargs="?", default=BASE.model)
     parser.add_argument("--steps", type=int)
     args = parser.parse_args()
     size = SIZES[args.model]
