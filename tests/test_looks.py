@@ -42,6 +42,7 @@ class Opinion:
 @pytest.fixture
 def listen(monkeypatch):
     def listen(phones, first, seconds, *, hurry=False, chance=0.9, second=None):
+        """When each report came, or with a second opinion how sure it was; and when each look was."""
         script = Scripted(phones, first)
         for part in ("Network", "Reader"):
             monkeypatch.setattr(whisper, part, lambda *_: script)
@@ -50,8 +51,8 @@ def listen(monkeypatch):
         engine = whisper.WhisperEngine(None, second)
         engine.listen_for(["pizza"], thorough=True)
         frames = np.arange(1, seconds * RATE + 1, dtype=np.float32).reshape(-1, round(FRAME * RATE)) / RATE
-        heard = {float(frame[-1]): one.confidence for frame in frames for one in engine.hear(frame, hurry=hurry)}
-        return heard, script.looks
+        heard = [(float(frame[-1]), one) for frame in frames for one in engine.hear(frame, hurry=hurry)]
+        return [one.confidence if second else time for time, one in heard], script.looks
 
     return listen
 
@@ -91,4 +92,4 @@ def test_a_hurried_engine_looks_no_oftener_for_a_word(listen):
 )
 def test_the_second_opinion(listen, first, second, hurry, reported, asked):
     heard, _ = listen("P IY T S AH |", 1, 3, hurry=hurry, chance=first, second=(opinion := Opinion(second)))
-    assert (list(heard.values()), opinion.asked) == (reported, asked)
+    assert (heard, opinion.asked) == (reported, asked)
