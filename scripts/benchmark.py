@@ -20,10 +20,7 @@ from lab.peers import ruling
 from lab.report import SHARES, Verdicts, ruled, share, shares, table
 from lab.turns import YARDSTICK, Record, Turn, script
 
-from referee import models
 from referee.calls.caller import BUZZ, POINT
-from referee.ear.second import SecondOpinion
-from referee.ear.sizes import SMALL
 
 Groups = dict[str, list[Turn]]
 POOLED = "all Taboo"
@@ -142,15 +139,14 @@ def print_voice_error(groups: Groups, jobs: int) -> None:
     scores = results.measure("voices", voice_error.scores, hearing.key(Path(voice_error.__file__)), turns, jobs)
     rows = []
     for name, group in groups.items():
-        trials = [[trial for turn in group for trial in scores[turn][way]] for way in ("sound alone", "both")]
+        trials = [[trial for turn in group for trial in scores[turn][way]] for way in voice_error.WAYS]
         rows.append((name, len(trials[0]), *(f"{voice_error.equal_error_rate(each):.1f}%" for each in trials)))
     note = "Equal error rate, giver against the rest, on 0.5 s of one player's speech, with all four voices sampled."
-    table("Who spoke, by voice print alone", ("Setting", "Moments", "Sound network", "Both networks"), rows, note)
+    table("Who spoke, by voice print alone", ("Setting", "Moments", *voice_error.WAYS), rows, note)
 
 
 def print_second_opinion(score: ModuleType, groups: Groups, turns: list[Turn], jobs: int) -> None:
-    SecondOpinion(models.locate(SMALL.model))  # the engine would go on without one that does not load
-    measured = results.measure("second", hearing.hear_both_ways, hearing.key(), turns, jobs)
+    measured = hearing.measure_both_ways(turns, jobs)
     ways = [own(name, {turn: both[name] for turn, both in measured.items()}) for name in measured[turns[0]]]
     rows = []
     for name, group in groups.items():

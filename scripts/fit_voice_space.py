@@ -14,9 +14,10 @@ from scipy.linalg import eigh
 
 from referee import folders, models
 from referee.ear.network import Network
-from referee.speakers.network import embed
+from referee.speakers.network import PRINT, embed
 
-AXES, MOMENTS, SITTINGS = 48, 10, 700
+AXES, MOMENTS, SITTINGS = 72, 10, 700
+UNSEEN = 2.0  # extra spread in every direction: new voices wander in ways that the networks' own speakers do not
 
 
 def sitting(clips: list[Clip], world: rooms.World, network: Network, rng: rooms.Rng) -> np.ndarray:
@@ -45,10 +46,10 @@ def main() -> None:
     prints = np.array([sitting(speakers[index], world, network, rng) for index in drawn])
     np.save(args.work / "voice-prints.npy", prints)
     space = {}
-    for size in (prints.shape[2] // 2, prints.shape[2]):  # the sound network alone, and both
+    for size in (prints.shape[2] - PRINT, prints.shape[2]):  # without Whisper's layers, and with them
         means = prints[..., :size].mean(1)
         within = np.cov((prints[..., :size] - means[:, None]).reshape(-1, size).T) * MOMENTS / (MOMENTS - 1)
-        within += np.eye(size) * np.trace(within) / size * 0.1
+        within += np.eye(size) * np.trace(within) / size * UNSEEN
         variety, axes = eigh(np.cov(means.T) - within / MOMENTS, within)
         found = {"centre": means.mean(0), "axes": axes[:, -AXES:], "variety": np.maximum(variety[-AXES:], 0.02)}
         space |= {f"{name}{size}": value.astype(np.float32) for name, value in found.items()}

@@ -3,9 +3,10 @@
 # [tool.uv.sources]
 # referee = { path = "..", editable = true }
 # ///
-"""Fit a voice network: the one on the sound itself, for any engine, or the one on Whisper's lowest layers.
+"""Fit a voice network: the sound or the timbre network, for any engine, or the one on Whisper's lowest layers.
 
-It learns to name the speaker of a moment, how much echo came with it, and whether somebody talked over it.
+Each learns to name the speaker of a moment. All but the timbre network also learn how much echo came with it, and
+whether somebody talked over it.
 """
 
 from functools import cache
@@ -14,7 +15,7 @@ import numpy as np
 import torch
 from lab import corpus, fitting, rooms
 from lab.moments import SPEEDS, Moment, Moments
-from lab.voice_nets import SoundNet, VoiceNet, WhisperNet
+from lab.voice_nets import PrintNet, SoundNet, TimbreNet, WhisperNet
 from lab.whisper import Whisper, train
 from torch import Tensor
 from torch.nn import functional as F
@@ -23,22 +24,25 @@ from referee import folders, models
 from referee.ear.sizes import BASE
 from referee.speakers.network import ECHO_UNIT, PRINT
 
+STEPS = {"sound": 6000, "timbre": 11000, "whisper": 6000}
 LENGTHS = (0.4, 0.5, 0.6, 0.8)
 ROOMS, IN_A_ROOM = 8, 8
 KEPT = 5000  # rooms of each length. Making a moment costs as much as learning from it, so each is used a few times
 
 
-def losses(net: VoiceNet, moments: list[Moment]) -> dict[str, Tensor]:
+def losses(net: PrintNet, moments: list[Moment]) -> dict[str, Tensor]:
     sounds, *truths = zip(*moments, strict=True)
     speakers, echoes, twos = (torch.from_numpy(np.array(truth)) for truth in truths)
     out = net([sound.astype(np.float32) for sound in sounds])
-    echo, log_variance, two = out[:, PRINT:].T
     cosines = F.normalize(out[:, :PRINT]) @ F.normalize(net.centres).T
+    naming = {"speaker": F.cross_entropy(22 * (cosines - 0.1 * F.one_hot(speakers, len(net.centres))), speakers)}
+    if out.shape[1] == PRINT:
+        return naming
+    echo, log_variance, two = out[:, PRINT:].T
     # Players are only ever compared within one room, so an error that a whole room shares costs little.
     errors = (echo - echoes.float() / ECHO_UNIT).view(ROOMS, IN_A_ROOM)
     own = (errors - errors.mean(1, keepdim=True)).flatten()
-    return {
-        "speaker": F.cross_entropy(22 * (cosines - 0.1 * F.one_hot(speakers, len(net.centres))), speakers),
+    return naming | {
         "echo": 12 * F.smooth_l1_loss(own, torch.zeros_like(own)) + errors.mean(1).square().mean(),
         "spread": F.gaussian_nll_loss(own.detach(), torch.zeros_like(own), log_variance.exp()),
         "two voices": 2 * F.binary_cross_entropy_with_logits(two, twos.float()),
@@ -47,14 +51,17 @@ def losses(net: VoiceNet, moments: list[Moment]) -> dict[str, Tensor]:
 
 def main() -> None:
     parser = fitting.options(__doc__)
-    parser.add_argument("network", choices=("sound", "whisper"))
-    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("network", choices=STEPS)
+    parser.add_argument("--steps", type=int)
     args = parser.parse_args()
     torch.manual_seed(0)
     world = rooms.World(args.speech, "fit")
     moments = Moments([clip for clip in corpus.load(args.work) if not clip.held_out], world)
     count = len(moments.speakers) * len(SPEEDS)
-    net = SoundNet(count) if args.network == "sound" else WhisperNet(count, Whisper(models.locate(BASE.model), BASE))
+    if args.network == "whisper":
+        net = WhisperNet(count, Whisper(models.locate(BASE.model), BASE))
+    else:
+        net = SoundNet(count) if args.network == "sound" else TimbreNet(count)
 
     @cache
     def sitting(length: int, number: int) -> list[Moment]:
@@ -66,7 +73,7 @@ def main() -> None:
         return losses(net, [one for number in rng.integers(KEPT, size=ROOMS) for one in sitting(length, int(number))])
 
     optimiser = torch.optim.AdamW(net.parameters(), 3e-3, (0.9, 0.98), weight_decay=0.1, fused=True)
-    train(net, step, optimiser, args.steps, args.work / f"voice-{args.network}.pt")
+    train(net, step, optimiser, args.steps or STEPS[args.network], args.work / f"voice-{args.network}.pt")
     np.savez_compressed(folders.bundled("models") / f"voice-{args.network}.npz", **net.weights())
 
 

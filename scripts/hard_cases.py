@@ -23,12 +23,13 @@ from lab.turns import YARDSTICK, Record, Turn, script
 
 TALK = "talk"
 TALK_A_CARD = 20  # seconds of idle talk for each card of --size
+RELAY = [name for name, case in CASES.items() if not case.players[0]]
 WAYS = {"verdicts": "with voice samples", "no voices": "with none"}
 
 
 def build(args: argparse.Namespace, folder: Path) -> dict[str, list[Turn]]:
     crowd, world, built = Crowd(args.speech, args.part), rooms.World(args.speech, args.part), {}
-    for name in args.only or [*CASES, TALK]:
+    for name in args.only or (RELAY if args.second_opinion else [*CASES, TALK]):
         builder = Builder(CASES.get(name, CASES["plain"]), crowd, world)
         if name == TALK:
             folders = builder.talk_turns(folder / name, args.size * TALK_A_CARD)
@@ -49,6 +50,15 @@ def print_cases(score: ModuleType, cases: dict[str, list[Turn]], measured: dict[
     head = ("Case", "Voices", "Cards", *report.SHARES, "Right, with no voice samples")
     note = "A card is two short remarks in a simulated room like the yardstick's `table`, and is scored as there."
     report.table("Hard cases", head, rows, note)
+
+
+def print_second_opinion(score: ModuleType, cases: dict[str, list[Turn]], measured: dict[Turn, Record]) -> None:
+    rows = []
+    for name, turns in cases.items():
+        for way in measured[turns[0]] if turns else ():
+            cards = report.ruled({turn: measured[turn][way]["verdicts"] for turn in turns}, turns)
+            rows.append((CASES[name].title, way, len(cards), *report.shares(score, cards)))
+    report.table("Hard cases, with a second opinion", ("Case", "Ear", "Cards", *report.SHARES), rows)
 
 
 def print_talk(turns: list[Turn], measured: dict[Turn, Record]) -> None:
@@ -72,16 +82,21 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=30, help="cards in each case; 30 gives ten minutes of talk")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the turns, for `referee judge`")
     parser.add_argument("--jobs", type=int, default=1, help="processes")
+    parser.add_argument("--second-opinion", action="store_true", help="Relay's cases, with and without whisper-small")
     parser.add_argument("--yardstick", type=Path, default=YARDSTICK, metavar="FOLDER")
     args = parser.parse_args()
     if not (args.speech / "words.tsv").is_file():
         parser.error(f"{args.speech} has no words.tsv. Name the folder of recorded speech")
     if min(args.size, args.jobs) < 1:
         parser.error("--size and --jobs must be 1 or more")
+    if args.second_opinion and not set(args.only or ()) <= set(RELAY):
+        parser.error(f"the second opinion is asked only in Relay. Choose from: {', '.join(RELAY)}")
     score = script(args.yardstick, "score")
     with tempfile.TemporaryDirectory() as scratch:
         cases = build(args, args.keep or Path(scratch))
         turns = [turn for group in cases.values() for turn in group]
+        if args.second_opinion:
+            return print_second_opinion(score, cases, hearing.measure_both_ways(turns, args.jobs))
         measured = results.measure("hard", partial(hearing.hear, sweep=False), hearing.key(), turns, args.jobs)
     talk = cases.pop(TALK, None)
     if cases:

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from referee.audio import Samples
 from referee.audio.mel import HOP
+from referee.speakers.pictures import Picture, convolved
 
-Picture = NDArray[np.float32]  # time, height, channel
 FRAME = 2 * HOP  # samples
 _PULSE_BANDS = 24
 _PERIOD = 21  # milliseconds: longer than that of any voice
@@ -49,11 +49,9 @@ class View:
 
     def frames(self, samples: Samples, weights: Mapping[str, NDArray[np.float32]]) -> NDArray[np.float32]:
         x = self.picture(samples)
-        for index, (_, size, stride) in enumerate(self.layers):
-            padded = np.pad(x, [*((side // 2, side // 2) for side in size), (0, 0)])
-            patches = sliding_window_view(padded, size, (0, 1))[:: stride[0], :: stride[1]]
-            x = np.tensordot(patches, weights[f"{self.name}{index}"], 3) + weights[f"{self.name}_bias{index}"]
-            x = np.maximum(x, 0)
+        for index, (_, _, stride) in enumerate(self.layers):
+            kernel = weights[f"{self.name}{index}"].transpose(1, 2, 0, 3)
+            x = np.maximum(convolved(x, kernel, weights[f"{self.name}_bias{index}"], stride), 0)
         count = len(samples) // FRAME
         cells = x.reshape(count, len(x) // count, self.bands, -1, x.shape[2])
         return np.asarray(cells.mean((1, 3)).reshape(count, -1))

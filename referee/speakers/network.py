@@ -1,6 +1,6 @@
 """Voice prints: a moment of speech as a few numbers that stay close for one person in one seat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from referee import folders
 from referee.audio import RATE, Samples
 from referee.audio.mel import log_mel
-from referee.speakers import detail
+from referee.speakers import detail, timbre
 
 Numbers = NDArray[np.floating[Any]]
 Frames = Callable[[Samples], NDArray[np.float32] | None]
@@ -54,20 +54,30 @@ def _run(name: str, frames: Numbers) -> Numbers:
     for index, reach in enumerate(DILATIONS, 1):
         wide = np.pad(x, ((reach, reach), (0, 0)))
         x = x + layer(index, np.hstack([wide[: -2 * reach], x, wide[2 * reach :]]))
-    attention = x @ weights["attention"]
+    return _summary(layer(len(DILATIONS) + 1, x), x, weights)
+
+
+def _timbre(samples: Samples) -> Numbers:
+    frames = timbre.frames(samples, weights := _weights("timbre"))
+    return _summary(frames, frames, weights)
+
+
+def _summary(x: Numbers, attended: Numbers, weights: Mapping[str, NDArray[np.float32]]) -> Numbers:
+    attention = attended @ weights["attention"]
     shares = np.exp(attention - attention.max())
-    shares, x = shares / shares.sum(), layer(len(DILATIONS) + 1, x)
+    shares /= shares.sum()
     mean = shares @ x
     spread = np.sqrt(np.maximum(shares @ (x * x) - mean * mean, 1e-4))
     return np.asarray(np.concatenate([mean, spread]) @ weights["weight_out"] + weights["bias_out"])
 
 
 def embed(samples: Samples, engine_frames: Frames) -> tuple[Numbers, Numbers]:
-    """The sound network's view of the voice, then the engine's if it has one; and what else the first makes out."""
+    """The voice by the sound and timbre networks, and by the engine if it can; and what else the first makes out."""
     samples = samples[: len(samples) // detail.FRAME * detail.FRAME]
     views = [mel_frames(log_mel(samples)), *(view.frames(samples, _weights("sound")) for view in detail.VIEWS)]
-    inputs = {"sound": np.hstack(views), "whisper": engine_frames(samples)}
-    outputs = [_run(name, frames) for name, frames in inputs.items() if frames is not None]
+    outputs = [_run("sound", np.hstack(views)), _timbre(samples)]
+    if (frames := engine_frames(samples)) is not None:
+        outputs.append(_run("whisper", frames))
     return np.concatenate([output[:PRINT] / np.linalg.norm(output[:PRINT]) for output in outputs]), outputs[0][PRINT:]
 
 

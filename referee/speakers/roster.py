@@ -12,15 +12,17 @@ from referee.speakers.network import Numbers, Print
 from referee.speakers.talk import ECHO_SPREAD, LEVEL_SPREAD, Beliefs, Moment, Sharing, Talk, capped, worth
 
 KEPT = 200  # moments: about two minutes of talk
-TRUST, UNSAMPLED_TRUST = 0.3, 0.25  # in a print's numbers, with everybody's samples and with nobody's
+TRUST, TURN_WORTH = 0.35, 5.0
+# With no sample to anchor it, the giver's curve would narrow on the turn's talk, and draw in every like voice.
+UNSAMPLED_TRUST, UNSAMPLED_TURN_WORTH = 0.55, 1.0
 SAMPLE_WORTH = 4.0  # the most moments that all of a player's samples can count for
 ECHO_VARIETY, LEVEL_VARIETY = 2.6, 3.8  # decibels, between seats
 HOLDER_ECHO = -2.0  # against the room's usual: a first guess only, that whoever reads the card is the nearer
 SAMPLE_ECHO = 0.5  # how much of a sample's echo, against the other samples', is a habit of that voice or seat
 FROM_SAMPLES = 2.0  # the room's usual echo, above that of the samples
 ONE_VOICE = 3.0  # log-odds for the simpler story, when the giver's voice and another may be the same
-SHARED = 0.5  # of the samples' mean: what one microphone and room do to every voice
-SHARED_IN_TALK = 0.3  # of the turn's mean, with no samples: less, because half of the talk is one player's
+SHARED = 0.35  # of the samples' mean: what one microphone and room do to every voice
+SHARED_IN_TALK = 0.45  # of the turn's mean, when there are no samples
 RIVALS = 2  # the most talkative unsampled guessers, whose voices may really be the giver's
 
 
@@ -100,13 +102,15 @@ class Roster:
                 echo += SAMPLE_ECHO * (mean[-1] - sampled_echo)
             centres[row, -2] = echo / ECHO_SPREAD
         unsampled = np.array([not self.knows(name) for name in names])
+        anchored = self._holder is None or self.knows(self._holder)
         return Beliefs(
             names,
             names.index(self._holder) if self._holder in names else None,
             firmness,
             centres,
             0.3 * np.cos(np.arange(len(names)) * 2.4) * unsampled,  # or those of whom nothing is known would stay alike
-            float(np.interp(1 - unsampled.mean(), (0, 0.8), (UNSAMPLED_TRUST, TRUST))),
+            TRUST if anchored else UNSAMPLED_TRUST,
+            TURN_WORTH if anchored else UNSAMPLED_TURN_WORTH,
             sampled_echo + FROM_SAMPLES if self._samples else None,
         )
 

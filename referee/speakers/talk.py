@@ -11,7 +11,6 @@ import numpy as np
 
 from referee.speakers.network import Numbers, Print
 
-TURN_WORTH = 4.0  # the most moments that all of a turn's talk can count for
 ECHO_SPREAD, LEVEL_SPREAD = 2.0, 4.2  # decibels, between the moments of one player in one seat
 ECHO_OWN = 0.85  # how much of the error that a print allows for in its echo differs from moment to moment
 ANCHOR = 4.0  # the moments that a guess at the room's usual echo counts for
@@ -43,6 +42,7 @@ class Beliefs:
     centres: Numbers
     head_starts: Numbers  # in log-likelihood
     trust: float  # in a print's numbers, which are less independent than the sums assume
+    turn_worth: float  # the most moments that all of a player's talk in this turn can count for
     usual_echo: float | None
 
 
@@ -99,7 +99,7 @@ class Talk:
         beliefs, points = self._beliefs, self._points
         own = shares[..., None] * self._worths
         rest = own.sum(0) - own
-        seen, counted = ((own * points).sum(0) - own * points) / (rest + 1e-6), capped(rest, TURN_WORTH)
+        seen, counted = ((own * points).sum(0) - own * points) / (rest + 1e-6), capped(rest, beliefs.turn_worth)
         firmness = beliefs.firmness + counted
         centres = (beliefs.firmness * beliefs.centres + counted * seen) / firmness
         spreads = 1 / firmness + 1 / self._worths

@@ -14,13 +14,14 @@ import numpy as np
 from lab import results
 from lab.replay import Recording, Replaying
 from lab.turns import Record, Turn
-from referee import Card
+from referee import Card, models
 from referee.audio import RATE, Samples
 from referee.calls.caller import BUZZ, Caller
 from referee.calls.terms import Call, Said, Situation
 from referee.ear.network import Network
 from referee.ear.reading import Reader
 from referee.ear.second import SecondOpinion
+from referee.ear.sizes import SMALL
 from referee.listening import open_engine
 from referee.listening.cues import Cues
 from referee.listening.judging import judge
@@ -82,6 +83,11 @@ def hear_both_ways(turn: Turn) -> Record:
     """One after the other, so that both meet the same load on the machine."""
     ways = {"default": False, "second opinion": True}
     return {name: timed(Listener(fresh_engine(second_opinion=on)), turn) for name, on in ways.items()}
+
+
+def measure_both_ways(turns: list[Turn], jobs: int) -> dict[Turn, Record]:
+    SecondOpinion(models.locate(SMALL.model))  # the engine would go on without one that does not load
+    return results.measure("second", hear_both_ways, key(), turns, jobs)
 
 
 def hear_with_vosk(turn: Turn, model: Path) -> Record:

@@ -11,12 +11,13 @@ from referee.listening.activity import stretches
 from referee.speakers.network import Printer
 
 MOMENT = 0.5  # seconds
+WAYS = ("Without Whisper's layers", "With them")
 
 
 def scores(turn: Turn) -> Record:
     """For each moment: whether it is the giver's, and by how much the giver's sample fits it better than any other."""
-    printers = {"sound alone": Printer(lambda samples: None), "both": Printer(hearing.fresh_engine().voice_frames)}
-    return {name: _scores(turn, printer) for name, printer in printers.items()}
+    printers = Printer(lambda samples: None), Printer(hearing.fresh_engine().voice_frames)
+    return {name: _scores(turn, printer) for name, printer in zip(WAYS, printers, strict=True)}
 
 
 def _scores(turn: Turn, printer: Printer) -> list[tuple[bool, float]]:

@@ -1,4 +1,4 @@
-"""The voice networks in torch. referee/speakers/network.py runs the same sums."""
+"""The voice networks in torch. referee/speakers runs the same sums."""
 
 import numpy as np
 import torch
@@ -8,7 +8,7 @@ from torch.nn import functional as F
 from lab.whisper import HALF, Whisper
 from referee.audio.mel import BANDS, log_mel
 from referee.ear.sizes import BASE
-from referee.speakers import detail
+from referee.speakers import detail, timbre
 from referee.speakers.network import DILATIONS, PRINT, mel_frames
 
 CHANNELS = 192
@@ -23,34 +23,24 @@ def _stacked(arrays: list[np.ndarray]) -> Tensor:
     return torch.from_numpy(np.stack(arrays)).to(HALF)
 
 
-class VoiceNet(nn.Module):
-    """Moments in; out, a voice print, the echo, the log of its variance, and the log-odds of two voices."""
+class PrintNet(nn.Module):
+    """Layers that work on each frame, and a summary of the frames that begins with a voice print."""
 
-    def __init__(self, inputs: int, speakers: int):
+    def __init__(self, layers: list[nn.Linear], attended: int, outputs: int, speakers: int):
         super().__init__()
-        self.layers = nn.ModuleList(
-            [nn.Linear(inputs, CHANNELS), *(nn.Linear(3 * CHANNELS, CHANNELS) for _ in DILATIONS)]
-        )
-        self.layers.append(nn.Linear(CHANNELS, 2 * CHANNELS))
+        self.layers = nn.ModuleList(layers)
         self.norms = nn.ModuleList(nn.BatchNorm1d(layer.out_features) for layer in self.layers)
-        self.attention = nn.Linear(CHANNELS, 1)
+        self.attention = nn.Linear(attended, 1)
         self.pooled = nn.BatchNorm1d(4 * CHANNELS)
-        self.out = nn.Linear(4 * CHANNELS, PRINT + 3)
+        self.out = nn.Linear(4 * CHANNELS, outputs)
         self.centres = nn.Parameter(torch.randn(speakers, PRINT) * 0.1)
-
-    def frames(self, sounds: list[np.ndarray]) -> Tensor:
-        raise NotImplementedError
 
     def layer(self, index: int, x: Tensor) -> Tensor:
         with torch.autocast("cpu", HALF):
             return F.relu(self.norms[index](self.layers[index](x.flatten(0, 1)))).unflatten(0, x.shape[:2])
 
-    def forward(self, sounds: list[np.ndarray]) -> Tensor:
-        x = self.layer(0, self.frames(sounds))
-        for index, reach in enumerate(DILATIONS, 1):
-            wide = F.pad(x, (0, 0, reach, reach))
-            x = x + self.layer(index, torch.cat([wide[:, : -2 * reach], x, wide[:, 2 * reach :]], 2))
-        weights, x = self.attention(x.float()).softmax(1).transpose(1, 2), self.layer(-1, x).float()
+    def summary(self, x: Tensor, attended: Tensor) -> Tensor:
+        weights, x = self.attention(attended.float()).softmax(1).transpose(1, 2), x.float()
         mean = weights @ x
         spread = (weights @ (x * x) - mean * mean).clamp(min=1e-4).sqrt()
         return self.out(F.dropout(self.pooled(torch.cat([mean, spread], 2)[:, 0]), 0.1, self.training))
@@ -66,6 +56,24 @@ class VoiceNet(nn.Module):
             found |= {f"weight{index}": layer.weight.T * scale, f"bias{index}": layer.bias * scale + shift}
         scale, shift = _folded(self.pooled)
         return found | {"weight_out": (self.out.weight * scale).T, "bias_out": self.out(shift)}
+
+
+class VoiceNet(PrintNet):
+    """Moments in; out, a voice print, the echo, the log of its variance, and the log-odds of two voices."""
+
+    def __init__(self, inputs: int, speakers: int):
+        layers = [nn.Linear(inputs, CHANNELS), *(nn.Linear(3 * CHANNELS, CHANNELS) for _ in DILATIONS)]
+        super().__init__([*layers, nn.Linear(CHANNELS, 2 * CHANNELS)], CHANNELS, PRINT + 3, speakers)
+
+    def frames(self, sounds: list[np.ndarray]) -> Tensor:
+        raise NotImplementedError
+
+    def forward(self, sounds: list[np.ndarray]) -> Tensor:
+        x = self.layer(0, self.frames(sounds))
+        for index, reach in enumerate(DILATIONS, 1):
+            wide = F.pad(x, (0, 0, reach, reach))
+            x = x + self.layer(index, torch.cat([wide[:, : -2 * reach], x, wide[:, 2 * reach :]], 2))
+        return self.summary(self.layer(-1, x), x)
 
 
 class WhisperNet(VoiceNet):
@@ -108,4 +116,40 @@ class SoundNet(VoiceNet):
             for index, (convolution, norm) in enumerate(zip(parts[::3], parts[1::3], strict=True)):
                 scale, found[f"{view.name}_bias{index}"] = _folded(norm)
                 found[f"{view.name}{index}"] = convolution.weight.permute(1, 2, 3, 0) * scale
+        return found
+
+
+class TimbreNet(PrintNet):
+    """Moments in; out, a voice print alone."""
+
+    def __init__(self, speakers: int):
+        parts, before, height = {"stem": self._convolution(1, timbre.STEM, 5, (2, 2))}, timbre.STEM, BANDS // 2
+        for index, (channels, stride) in enumerate(timbre.BLOCKS):
+            parts[f"first{index}"] = self._convolution(before, channels, 3, stride)
+            parts[f"second{index}"] = self._convolution(channels, channels, 3, (1, 1))
+            if channels != before:
+                parts[f"around{index}"] = self._convolution(before, channels, 1, stride)
+            before, height = channels, height // stride[1]
+        super().__init__([nn.Linear(before * height, 2 * CHANNELS)], 2 * CHANNELS, PRINT, speakers)
+        self.parts = nn.ModuleDict(parts).to(memory_format=torch.channels_last)
+
+    @staticmethod
+    def _convolution(before: int, channels: int, size: int, stride: tuple[int, int]) -> nn.Sequential:
+        return nn.Sequential(nn.Conv2d(before, channels, size, stride, size // 2, bias=False), nn.BatchNorm2d(channels))
+
+    def forward(self, sounds: list[np.ndarray]) -> Tensor:
+        parts = self.parts
+        with torch.autocast("cpu", HALF):
+            x = F.relu(parts["stem"](_stacked([timbre.picture(sound) for sound in sounds]).permute(0, 3, 1, 2)))
+            for index in range(len(timbre.BLOCKS)):
+                around = parts[f"around{index}"](x) if f"around{index}" in parts else x
+                x = F.relu(around + parts[f"second{index}"](F.relu(parts[f"first{index}"](x))))
+        x = self.layer(0, x.permute(0, 2, 3, 1).flatten(2))
+        return self.summary(x, x)
+
+    def merged(self) -> dict[str, Tensor]:
+        found = super().merged()
+        for name, (convolution, norm) in self.parts.items():
+            scale, found[f"{name}_bias"] = _folded(norm)
+            found[name] = convolution.weight.permute(2, 3, 1, 0) * scale
         return found

@@ -47,6 +47,7 @@ CD=C D; IQ=I Q; SOS=S O S; DIY=D I Y; CPR=C P R; X-ray; T-shirt; U-turn; Plan B;
 _NAMES = """Pikachu; Dumbledore; Gandalf; Shrek; Chewbacca; Hogwarts; Minecraft; Cleopatra; Rapunzel; Kilimanjaro;
 Timbuktu; Paddington; Gruffalo; Moana; Quidditch; Stonehenge; Godzilla; Narnia; Wolverine; Sudoku"""
 _FAR = (0.8, 2.0)
+_RELAY = Conditions(guessers=_FAR, others=_FAR, guessers_db=(-2, 2))
 
 CASES = {
     "plain": Case("Plain, for comparison"),
@@ -80,7 +81,18 @@ CASES = {
     "teammate": Case(
         "Relay: a teammate calls out half of the answers",
         (GUESS, Play("other", "answer")),
-        conditions=Conditions(guessers=_FAR, others=_FAR, guessers_db=(-2, 2)),
+        conditions=_RELAY,
         players=(0, 1, 2),
+    ),
+    "relay-short": Case(
+        "Relay: one-syllable answers", (GUESS,), mining.one_syllable, conditions=_RELAY, players=(0, 1, 0)
+    ),
+    "relay-near": Case(
+        "Relay near miss: one syllable, one sound changed",
+        NEAR[:1],
+        mining.one_sound_away,
+        near_miss=True,
+        conditions=_RELAY,
+        players=(0, 1, 0),
     ),
 }
