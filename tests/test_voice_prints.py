@@ -1,4 +1,4 @@
-"""What the fitted sound network makes of synthetic voices that it never learnt from, in a made-up room."""
+"""What the sound and timbre networks make of synthetic voices that they never learnt from, in a made-up room."""
 
 from itertools import combinations
 
@@ -9,6 +9,7 @@ from referee.audio import RATE
 from referee.listening.activity import stretches
 from referee.speakers import detail
 from referee.speakers.network import Printer
+from referee.speakers.pictures import convolved
 from tests.talk import PLAYERS, clip, hiss
 
 
@@ -51,3 +52,28 @@ def test_a_print_does_not_depend_on_how_loud_the_microphone_is(printer):
 def test_silence_of_any_length_has_a_print(printer, length):
     one = printer.print_of(np.zeros(length, np.float32))
     assert np.isfinite([*one.voice, one.echo, one.echo_spread, one.two_voices, one.level]).all()
+
+
+@pytest.mark.parametrize("player", PLAYERS)
+def test_a_players_moments_are_nearest_to_their_own_sample_from_another_seat(printer, player):
+    def voices(name, part, echo):
+        halves = np.array_split(clip(name, "roll call"), 2)
+        return [one.voice for one in prints(printer, from_afar(halves[part], echo))]
+
+    samples = {name: np.mean(voices(name, 0, -6), 0) for name in PLAYERS}
+    named = [min(samples, key=lambda name: np.linalg.norm(samples[name] - voice)) for voice in voices(player, 1, 3)]
+    assert set(named) == {player}
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 3), (5, 3)])
+@pytest.mark.parametrize("stride", [(1, 1), (2, 2), (1, 2)])
+def test_a_convolution_is_the_weighted_sum_around_each_place(size, stride):
+    rng = np.random.default_rng(0)
+    picture, kernel, bias = (rng.normal(size=shape).astype(np.float32) for shape in ((7, 6, 2), (*size, 2, 3), 3))
+
+    def around(time, height):
+        places = ((a, b, time + a - size[0] // 2, height + b - size[1] // 2) for a, b in np.ndindex(size))
+        return bias + sum(picture[t, h] @ kernel[a, b] for a, b, t, h in places if 0 <= t < 7 and 0 <= h < 6)
+
+    expected = [[around(time, height) for height in range(0, 6, stride[1])] for time in range(0, 7, stride[0])]
+    np.testing.assert_allclose(convolved(picture, kernel, bias, stride), expected, atol=1e-5)
