@@ -12,17 +12,16 @@ from referee.speakers.network import Numbers, Print
 from referee.speakers.talk import ECHO_SPREAD, LEVEL_SPREAD, Beliefs, Moment, Sharing, Talk, capped, worth
 
 KEPT = 200  # moments: about two minutes of talk
-TRUST, TURN_WORTH = 0.35, 5.0
 # With no sample to anchor it, the giver's curve would narrow on the turn's talk, and draw in every like voice.
-UNSAMPLED_TRUST, UNSAMPLED_TURN_WORTH = 0.55, 1.0
+TURN_WORTH, UNSAMPLED_TURN_WORTH = 5.0, 2.5
 SAMPLE_WORTH = 4.0  # the most moments that all of a player's samples can count for
 ECHO_VARIETY, LEVEL_VARIETY = 2.6, 3.8  # decibels, between seats
 HOLDER_ECHO = -2.0  # against the room's usual: a first guess only, that whoever reads the card is the nearer
 SAMPLE_ECHO = 0.5  # how much of a sample's echo, against the other samples', is a habit of that voice or seat
 FROM_SAMPLES = 2.0  # the room's usual echo, above that of the samples
 ONE_VOICE = 3.0  # log-odds for the simpler story, when the giver's voice and another may be the same
-SHARED = 0.35  # of the samples' mean: what one microphone and room do to every voice
-SHARED_IN_TALK = 0.45  # of the turn's mean, when there are no samples
+SHARED = 0.5  # of the samples' mean: what one microphone and room do to every voice
+SHARED_IN_TALK = 0.35  # of the turn's mean, with no samples: less, because half of the talk is one player's
 RIVALS = 2  # the most talkative unsampled guessers, whose voices may really be the giver's
 
 
@@ -109,7 +108,6 @@ class Roster:
             firmness,
             centres,
             0.3 * np.cos(np.arange(len(names)) * 2.4) * unsampled,  # or those of whom nothing is known would stay alike
-            TRUST if anchored else UNSAMPLED_TRUST,
             TURN_WORTH if anchored else UNSAMPLED_TURN_WORTH,
             sampled_echo + FROM_SAMPLES if self._samples else None,
         )

@@ -14,6 +14,7 @@ from referee.speakers.network import Numbers, Print
 ECHO_SPREAD, LEVEL_SPREAD = 2.0, 4.2  # decibels, between the moments of one player in one seat
 ECHO_OWN = 0.85  # how much of the error that a print allows for in its echo differs from moment to moment
 ANCHOR = 4.0  # the moments that a guess at the room's usual echo counts for
+TRUST = 0.35  # in a print's numbers, which are less independent than the sums assume
 TWO_TRUST = 1.0  # in a print's own hearing of two voices
 CUTTING_IN = 1.6  # when the speaker changes with no pause: the odds that it is somebody talking over the giver
 GIVERS_SHARE = 0.5  # of the words heard in such a moment
@@ -41,7 +42,6 @@ class Beliefs:
     firmness: Numbers  # the precision of each centre
     centres: Numbers
     head_starts: Numbers  # in log-likelihood
-    trust: float  # in a print's numbers, which are less independent than the sums assume
     turn_worth: float  # the most moments that all of a player's talk in this turn can count for
     usual_echo: float | None
 
@@ -76,7 +76,7 @@ class Talk:
         self._points = np.hstack([[one.voice for one in prints], seats])[:, None]
         self._worths = np.array([worth(one.seconds) for one in prints])[:, None, None].repeat(self._points.shape[2], 2)
         self._worths[:, 0, -2] = [(ECHO_SPREAD / ECHO_OWN / one.echo_spread) ** 2 for one in prints]
-        self._trust = np.array([*[beliefs.trust] * len(prints[0].voice), 1, 1])
+        self._trust = np.array([*[TRUST] * len(prints[0].voice), 1, 1])
         self._two_voices = TWO_TRUST * np.array([[one.two_voices] for one in prints])
         self._stays = np.interp([moment.pause for moment in chain], *np.transpose(STAYING))
         odds = np.array([[moment.odds.get(name, 0.0) for name in beliefs.names] for moment in chain])
