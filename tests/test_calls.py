@@ -69,9 +69,9 @@ def test_a_stricter_referee_buzzes_on_less():
 @pytest.mark.parametrize(
     ("text", "voices", "kind", "confidence"),
     [
-        ("cheese", {"Ada": 0.5, "Ben": 0.5}, "doubt", 0.41),
+        ("cheese", {"Ada": 0.5, "Ben": 0.5}, "doubt", 0.23),
         ("cheese", {"Ada": 0.92, "Ben": 0.08}, "buzz", 0.96),
-        ("pizza", {"Ben": 0.3, "Cy": 0.7}, "doubt", 0.58),
+        ("pizza", {"Ben": 0.3, "Cy": 0.7}, "doubt", 0.71),
         ("pizza", {"Ben": 0.7, "Cy": 0.3}, "correct", 0.94),
         ("pizza", {"Ben": 1.0}, "correct", 0.997),
     ],

@@ -198,7 +198,7 @@ def _doubt(readings: dict[Nearly, Answer | None], situation: Situation, now: flo
     if not worthy:
         return None
     nearly = max(worthy, key=lambda nearly: worthy[nearly].chance)
-    confidence = calibrated(worthy[nearly].chance, nearly)
+    confidence = calibrated(worthy[nearly].chance, nearly, doubt=True)
     return replace(_call("doubt", worthy[nearly], situation, now), nearly=nearly, confidence=confidence)
 
 
