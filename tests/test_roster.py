@@ -138,7 +138,15 @@ def test_a_giver_who_sits_furthest_off_is_still_known(table):
 def test_a_word_in_which_two_voices_are_heard_is_less_surely_the_givers(table):
     table.call_the_roll()
     table.roster.add(table.moment("Ada"))
-    word = table.moment("Ada", "Ada", "Ben", pause=0.0)
+    word = table.moment("Ada", "Ben", pause=0.0)
     alone, across = (replace(word, print=replace(word.print, two_voices=odds)) for odds in (-4.0, 4.0))
     assert table.roster.who(alone)["Ada"] > 0.9
     assert table.roster.who(across)["Ada"] < 0.8
+
+
+@pytest.mark.parametrize(("stronger", "weaker"), [("Ada", "Ben"), ("Ben", "Ada")])
+def test_a_word_in_two_voices_goes_to_the_stronger(table, stronger, weaker):
+    table.call_the_roll()
+    table.roster.add(table.moment(stronger))
+    word = table.moment(stronger, stronger, weaker, pause=0.0)
+    assert table.roster.who(replace(word, print=replace(word.print, two_voices=4.0)))[stronger] > 0.9

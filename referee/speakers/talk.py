@@ -17,7 +17,6 @@ ANCHOR = 4.0  # the moments that a guess at the room's usual echo counts for
 TRUST = 0.35  # in a print's numbers, which are less independent than the sums assume
 TWO_TRUST = 1.0  # in a print's own hearing of two voices
 CUTTING_IN = 1.6  # when the speaker changes with no pause: the odds that it is somebody talking over the giver
-GIVERS_SHARE = 0.5  # of the words heard in such a moment
 TWO_VOICES = 3.0  # decibels above one
 ODD_MOMENT = 5e-4  # how often a moment sounds like someone else altogether
 STAYING = ((0.06, 0.88), (0.14, 0.4), (0.3, 0.06), (0.8, 0.04))  # a pause, and the chance that the speaker goes on
@@ -90,8 +89,11 @@ class Talk:
         best = fits.max(1, keepdims=True)
         smoothed, merit = _smooth(np.exp(fits - best) + ODD_MOMENT, self._odds, self._stays)
         alone, across = np.split(smoothed, 2, 1)
-        words = alone + across * (1 - GIVERS_SHARE)
-        words[:, self._giver] += across.sum(1) * GIVERS_SHARE
+        # Of two voices, the ear makes out the stronger one's words, and that is the voice that a print follows.
+        by_each = np.split(fits, 2, 1)[0]
+        givers = across * (1 + np.tanh((by_each[:, [self._giver]] - by_each) / 2)) / 2
+        words = alone + across - givers
+        words[:, self._giver] += givers.sum(1)
         return Sharing(alone, words, merit + float(best.sum()))
 
     def _fits(self, shares: Numbers) -> Numbers:
