@@ -63,7 +63,9 @@ def on(answer, *taboo):
             [HOT, "Cy: Is it pizza?"],
             [],
             id="an opponent of like voice says it",
-            marks=pytest.mark.xfail(reason="this line of Cy's is taken for Ada's, just surely enough to buzz"),
+            marks=pytest.mark.xfail(
+                raises=AssertionError, reason="this line of Cy's is taken for Ada's, just surely enough to buzz"
+            ),
         ),
         pytest.param(TABOO, [HOT, "Ben: Is it a giraffe?"], [], id="a wrong guess"),
         pytest.param(RELAY, ["Ada: Is it pizza?", 1, "Ben: Is it a giraffe?"], [], id="a teammate says it"),

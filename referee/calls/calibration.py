@@ -4,8 +4,8 @@ import math
 
 from referee.calls.terms import Nearly
 
-# Logistic fits to how often calls and doubts were true, on held-out speakers. A doubt has had every look that it will
-# get, while a call is made at the first that is good enough, so each has its own curve.
+# Logistic curves, fitted on held-out speakers. The one that holds for calls is too sure of a doubted slip, and not
+# sure enough of a doubted guess.
 _SLOPE = 1.4
 _SHIFT: dict[Nearly, float] = {"buzz": -0.35, "correct": 1.5}
 _DOUBTS_SHIFT: dict[Nearly, float] = {"buzz": -1.2, "correct": 2.1}
