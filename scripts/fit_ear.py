@@ -23,11 +23,11 @@ from wordfreq import top_n_list
 from referee import folders, models
 from referee.audio.mel import log_mel
 from referee.ear.phones import GAP, NUMBER, PHONES
-from referee.ear.sizes import BASE, SIZES, SMALL, WINDOW
+from referee.ear.sizes import BASE, PHONE_WIDTH, SIZES, SMALL, WINDOW
 from referee.ear.spelling import END, Speller
 from referee.words import pronounce
 
-BATCH, HEAD = 16, 192
+BATCH, HEAD = 16, PHONE_WIDTH
 RANKS, STEPS = {BASE: 24, SMALL: 16}, {BASE: 3300, SMALL: 1100}
 LONE = 2  # windows in a batch that hold one word and nothing else
 PROMPT = (50258, 50259, 50359, 50363)  # start, English, transcribe, no timestamps

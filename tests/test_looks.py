@@ -18,15 +18,22 @@ class Scripted:
 
     def __init__(self, phones, first):
         self.said = {round((first + PHONE * at) / FRAME): NUMBER[phone] for at, phone in enumerate(phones.split())}
-        self.looks = []
+        self.looks = {}  # by their times, the passes that each took
 
-    def encode(self, window):
-        self.looks.append(float(window[-1]))
-        last = round(self.looks[-1] / FRAME)
+    def glance(self, window, end):
+        return self._encode(window, "glance")
+
+    def in_full(self, window, end):
+        return self._encode(window, "full")
+
+    def _encode(self, window, how):
+        self.looks.setdefault(float(window[-1]), []).append(how)
+        last = round(float(window[-1]) / FRAME)
         best = [self.said.get(frame, BLANK) for frame in range(last - round(WINDOW / FRAME), last)]
-        return np.where(np.eye(len(PHONES))[best], 0, -11).astype(np.float32), None
+        return np.where(np.eye(len(PHONES))[best], 0, -11).astype(np.float32), how
 
     def read(self, memory, phrases):
+        assert memory == "full", "a phrase was judged on a glance"
         return [SimpleNamespace(transcript=())] * len(phrases)
 
 
@@ -44,7 +51,7 @@ def listen(monkeypatch):
     def listen(phones, first, seconds, *, hurry=False, chance=0.9, second=None):
         """When each report came, or with a second opinion how sure it was; and when each look was."""
         script = Scripted(phones, first)
-        for part in ("Network", "Reader"):
+        for part in ("Network", "Glancer", "Reader"):
             monkeypatch.setattr(whisper, part, lambda *_: script)
         monkeypatch.setattr(whisper.confidence, "evidence", lambda *_: [])
         monkeypatch.setattr(whisper.confidence, "chance", lambda _: chance)
@@ -68,6 +75,20 @@ def test_talk_that_holds_no_phrase_gets_few_looks_and_silence_fewer(listen):
     assert len(listen("", 0, 10)[1]) == 33
 
 
+def test_talk_that_holds_no_phrase_gets_only_glances(listen):
+    assert all(passes == ["glance"] for passes in listen("M UW N | " * 40, 0, 10)[1].values())
+
+
+def test_a_look_that_was_planned_for_a_word_wastes_no_glance(listen):
+    [reported], looks = listen("P IY T S AH |", 1.1, 3)
+    assert looks[reported] == ["full"]
+
+
+def test_a_word_that_a_glance_finds_gets_a_full_look_at_once_and_no_more_when_it_is_certain(listen):
+    [reported], looks = listen("P IY T S AH |", 1, 3, hurry=True, chance=0.999)
+    assert {time: passes for time, passes in looks.items() if "full" in passes} == {reported: ["glance", "full"]}
+
+
 def test_the_moment_after_a_word_is_watched_closely(listen):
     [reported], looks = listen("P IY T S AH |", 1, 3)
     assert min(look for look in looks if look > reported) == pytest.approx(reported + 0.1)
@@ -76,7 +97,7 @@ def test_the_moment_after_a_word_is_watched_closely(listen):
 def test_a_hurried_engine_looks_no_oftener_for_a_word(listen):
     heard, looks = listen("P IY T S AH |", 1, 4, hurry=True)
     assert len(heard) == 1
-    assert np.diff(looks) == pytest.approx([0.4] * 9)
+    assert np.diff(list(looks)) == pytest.approx([0.4] * 9)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from referee.ear.merging import Merged
-from referee.ear.sizes import HEAD_WIDTH, Size
+from referee.ear.sizes import FRAMES, HEAD_WIDTH, PHONE_WIDTH, Size
 
 _BY_HEAD = (1, 0, 2)
 _BY_HEAD_TURNED = (1, 2, 0)
@@ -21,6 +21,7 @@ class _Graph:
         self.weights, self._size = weights, size
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
+        self.kept: list[str] = []
 
     def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
@@ -61,8 +62,14 @@ class _Graph:
         flat = weight.transpose(0, 2, 1).reshape(len(weight), -1)
         return self.gelu(self.multiply(self.op("Concat", *shifted, axis=1), flat, self.weights[f"{name}.bias"]))
 
-    def heads(self, x: str, name: str) -> str:
-        split = self.op("Reshape", self.linear(x, name), np.array([-1, self._size.heads, HEAD_WIDTH]))
+    def after_past(self, x: str) -> str:
+        """With the rows of earlier frames before it: a further input. The whole is a further output."""
+        self.kept.append(self.op("Concat", f"past{len(self.kept)}", x, axis=0))
+        return self.kept[-1]
+
+    def heads(self, x: str, name: str, *, past: bool = False) -> str:
+        rows = self.after_past(self.linear(x, name)) if past else self.linear(x, name)
+        split = self.op("Reshape", rows, np.array([-1, self._size.heads, HEAD_WIDTH]))
         return self.op("Transpose", split, perm=_BY_HEAD_TURNED if name.endswith("k_proj") else _BY_HEAD)
 
     def attend(self, x: str, name: str, keys: str, values: str, mask: str | None = None) -> str:
@@ -78,14 +85,15 @@ class _Graph:
         narrow = self.op("Mul", self.multiply(self.op("Div", wide, size), self.weights[f"{layer}.fc2.weight"]), size)
         return self.op("Add", x, self.op("Add", narrow, self.weights[f"{layer}.fc2.bias"]))
 
-    def encode(self, layers: int) -> list[str]:
-        x = self.convolve(self.convolve(self.op("Transpose", "mel"), "encoder.conv1"), "encoder.conv2", 2)
-        places = self.weights["encoder.embed_positions.weight"][:400]
-        stages = [self.op("Add", x, self.op("Slice", places, np.array([0]), self.op("Shape", x, end=1)))]
+    def stem(self) -> str:
+        return self.convolve(self.convolve(self.op("Transpose", "mel"), "encoder.conv1"), "encoder.conv2", 2)
+
+    def encode(self, placed: str, layers: int, *, past: bool = False) -> list[str]:
+        stages = [placed]
         for layer in (f"encoder.layers.{number}" for number in range(layers)):
             name = f"{layer}.self_attn"
             x = self.norm(stages[-1], f"{name}_layer_norm")
-            x = self.attend(x, name, self.heads(x, f"{name}.k_proj"), self.heads(x, f"{name}.v_proj"))
+            x = self.attend(x, name, *(self.heads(x, f"{name}.{part}_proj", past=past) for part in "kv"))
             stages.append(self.feed(self.op("Add", stages[-1], x), layer))
         return stages
 
@@ -97,20 +105,31 @@ class _Graph:
 
 
 def encoder(weights: Merged, size: Size) -> bytes:
-    """Log-mel in; the phones' log-probabilities and the decoder's memory out."""
-    graph = _Graph(weights, size)
-    stages, width = graph.encode(size.layers), len(weights["narrow.bias"])
-    x = graph.linear(graph.op("Concat", *map(graph.plain_norm, (stages[size.middle], stages[-1])), axis=1), "narrow")
+    """Works out the frames that its past leaves of a window, from their log-mel and some before it.
+
+    It gives the phones' log-probabilities, then what a later pass may take for its past; the decoder's memory is last.
+    """
+    graph, end = _Graph(weights, size), np.array([FRAMES])
+    known = graph.op("Shape", "past0", end=1)
+    places = graph.op("Slice", weights["encoder.embed_positions.weight"][:FRAMES], known, end)
+    fresh = graph.op("Slice", graph.stem(), graph.op("Sub", known, end), end)
+    stages = graph.encode(graph.op("Add", fresh, places), size.layers, past=True)
+    both = graph.op("Concat", *map(graph.plain_norm, (stages[size.middle], stages[-1])), axis=1)
+    x = graph.after_past(graph.linear(both, "narrow"))
     for name in ("convs.0", "convs.1"):
-        x = graph.op("Add", x, graph.convolve(graph.plain_norm(x, width), name))
-    phones = graph.op("LogSoftmax", graph.linear(graph.plain_norm(x, width), "out"))
-    return graph.finish(["mel"], [phones, graph.norm(stages[-1], "encoder.layer_norm")])
+        x = graph.op("Add", x, graph.convolve(graph.plain_norm(x, PHONE_WIDTH), name))
+    phones = graph.op("LogSoftmax", graph.linear(graph.plain_norm(x, PHONE_WIDTH), "out"))
+    graph.after_past(graph.norm(stages[-1], "encoder.layer_norm"))
+    return graph.finish(["mel", *(f"past{index}" for index in range(len(graph.kept)))], [phones, *graph.kept])
 
 
 def voice(weights: Merged, size: Size) -> bytes:
     """The lowest layers, which still know who is speaking."""
     graph = _Graph(weights, size)
-    return graph.finish(["mel"], [graph.op("Concat", *map(graph.plain_norm, graph.encode(size.unchanged)), axis=1)])
+    x, places = graph.stem(), weights["encoder.embed_positions.weight"][:400]
+    placed = graph.op("Add", x, graph.op("Slice", places, np.array([0]), graph.op("Shape", x, end=1)))
+    stages = graph.encode(placed, size.unchanged)
+    return graph.finish(["mel"], [graph.op("Concat", *map(graph.plain_norm, stages), axis=1)])
 
 
 def memory(weights: Merged, size: Size) -> bytes:

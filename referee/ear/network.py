@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from referee.audio import Samples
 from referee.audio.mel import log_mel
 from referee.ear.preparing import DOING_WITHOUT, GRAPHS, prepared
-from referee.ear.sizes import BASE, HEAD_WIDTH, Size
+from referee.ear.sizes import BASE, HEAD_WIDTH, PHONE_WIDTH, Size
 from referee.errors import RefereeError
 
 Matrix = NDArray[np.float32]
@@ -22,10 +22,16 @@ def _source(path: Path) -> str | bytes:
     return str(path) if str(path).isprintable() else path.read_bytes()
 
 
+def _numbered(name: str, parts: list[Matrix]) -> dict[str, Matrix]:
+    return {f"{name}{index}": part for index, part in enumerate(parts)}
+
+
 class Network:
     def __init__(self, download: Path, size: Size = BASE) -> None:
         self._size, shapes = size, ((size.heads, HEAD_WIDTH, 0), (size.heads, 0, HEAD_WIDTH))
         self.no_past = [np.zeros(shape, np.float32) for shape in shapes] * size.layers
+        self.kept_widths = [size.width] * 2 * size.layers + [PHONE_WIDTH, size.width]
+        self._no_frames = [np.zeros((0, width), np.float32) for width in self.kept_widths]
         onnxruntime.disable_telemetry_events()
         folder = prepared(download, size)
         try:
@@ -52,21 +58,28 @@ class Network:
 
     def encode(self, window: Samples) -> tuple[Matrix, Matrix]:
         """The log-probability of each phone in each frame, and what the decoder needs to know."""
-        phones, memory = self._graphs["encoder"].run(None, {"mel": log_mel(window)})
-        return phones, memory
+        phones, kept = self.encode_after(window, None)
+        return phones, kept[-1]
+
+    def encode_after(self, window: Samples, past: list[Matrix] | None) -> tuple[Matrix, list[Matrix]]:
+        """The phones, and all that a later `past` is cut from. Its rows stand in for the window's first frames."""
+        past = past or self._no_frames
+        # The convolutions reach one frame back, and a frame is two columns.
+        mel = log_mel(window)[:, 2 * max(0, len(past[0]) - 1) :]
+        phones, *kept = self._graphs["encoder"].run(None, {"mel": mel, **_numbered("past", past)})
+        return phones, kept
 
     def voice_frames(self, samples: Samples) -> Matrix:
         frames: Matrix = self._graphs["voice"].run(None, {"mel": log_mel(samples)})[0]
         return frames
 
     def remember(self, memory: Matrix) -> dict[str, Matrix]:
-        return {f"heard{i}": part for i, part in enumerate(self._graphs["memory"].run(None, {"memory": memory}))}
+        return _numbered("heard", self._graphs["memory"].run(None, {"memory": memory}))
 
     def decode(
         self, embedded: Matrix, visible: NDArray[np.bool_], past: list[Matrix], heard: dict[str, Matrix]
     ) -> tuple[Matrix, Matrix, list[Matrix]]:
         """Each token's state, the scores of what may follow it, and the past with these tokens added."""
         inputs = {"tokens": embedded, "mask": np.where(visible, np.float32(0), np.float32(-1e9)), **heard}
-        inputs |= {f"past{index}": part for index, part in enumerate(past)}
-        states, scores, *past = self._graphs["decoder"].run(None, inputs)
+        states, scores, *past = self._graphs["decoder"].run(None, inputs | _numbered("past", past))
         return states, scores, past

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 HEAD_WIDTH = 64
 WINDOW = 2.0  # seconds
 FRAME = 0.02  # seconds
+FRAMES = round(WINDOW / FRAME)
+PHONE_WIDTH = 192  # of the head that names phones
 
 
 @dataclass(frozen=True)

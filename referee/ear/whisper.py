@@ -1,7 +1,7 @@
 """The default engine. It does not transcribe and compare: it asks how well the audio fits each phrase."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ from referee.audio import RATE, Samples
 from referee.audio.tape import Tape
 from referee.ear import confidence
 from referee.ear.engine import Heard
+from referee.ear.glancing import Glancer
 from referee.ear.network import Matrix, Network
 from referee.ear.phones import GAP
 from referee.ear.reading import Reader
@@ -47,7 +48,7 @@ class _Suspect:
 class WhisperEngine:
     def __init__(self, download: Path, second: SecondOpinion | None = None) -> None:
         self._network, self._second = Network(download), second
-        self._reader = Reader(self._network, download)
+        self._glancer, self._reader = Glancer(self._network), Reader(self._network, download)
         self._spotter, self._thorough = Spotter(()), False
         self._tape = Tape(WINDOW)
         self._looked = 0  # samples
@@ -83,10 +84,9 @@ class WhisperEngine:
         if not window.any():
             return []
         window = np.pad(window, (round(WINDOW * RATE) - len(window), 0))
-        phones, memory = self._network.encode(window)
-        self._note_sounds(phones, origin)
         self._suspects = {phrase: one for phrase, one in self._suspects.items() if one.end > now - WINDOW}
-        ripe, unripe = recent_spots(self._spotter, phones)
+        phones, memory, ripe, unripe = self._encode(window, now, expectant=self._hop < HOP and not hurry)
+        self._note_sounds(phones, origin)
         due = [(spot, one) for spot in ripe if (one := self._suspect(spot, origin)).rests_until <= now][:_MOST_READ]
         readings = self._reader.read(memory, [spot.phrase for spot, _ in due]) if due else []
         chances, close = {}, {}
@@ -101,6 +101,15 @@ class WhisperEngine:
             chances |= self._second.chances(window, close, readings[0].transcript)
         self._hop = self._next_hop(unripe, now)
         return [heard for spot, chance in chances.items() if (heard := self._news(spot.phrase, chance, now))]
+
+    def _encode(self, window: Samples, now: float, *, expectant: bool) -> tuple[Matrix, Matrix, list[Spot], list[Spot]]:
+        """A glance is enough to see that there is nothing to judge. No phrase is judged on one."""
+        if not expectant and (glance := self._glancer.glance(window, self._looked)):
+            ripe, unripe = recent_spots(self._spotter, glance[0])
+            if all(self._placed(spot, now - WINDOW).rests_until > now for spot in ripe):
+                return *glance, ripe, unripe
+        phones, memory = self._glancer.in_full(window, self._looked)
+        return phones, memory, *recent_spots(self._spotter, phones)
 
     def _news(self, phrase: str, chance: float, now: float) -> Heard | None:
         suspect = self._suspects[phrase]
@@ -117,12 +126,16 @@ class WhisperEngine:
         return max(3 * FRAME, min(hops))
 
     def _suspect(self, spot: Spot, origin: float) -> _Suspect:
+        self._suspects[spot.phrase] = self._placed(spot, origin)
+        return self._suspects[spot.phrase]
+
+    def _placed(self, spot: Spot, origin: float) -> _Suspect:
+        """The suspect that this spot is another sight of, with its new times, or else a new one."""
         start, end = origin + spot.first * FRAME - _LEAD, origin + spot.last * FRAME + _TAIL
         known = self._suspects.get(spot.phrase)
         if known is None or start > (known.start + known.end) / 2:
-            known = self._suspects[spot.phrase] = _Suspect(start, end)
-        known.start, known.end = start, end
-        return known
+            return _Suspect(start, end)
+        return replace(known, start=start, end=end)
 
     def _note_sounds(self, phones: Matrix, origin: float) -> None:
         """The later half of this window replaces what earlier looks made of that time."""
