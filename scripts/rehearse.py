@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -117,8 +118,10 @@ def report(table: Rehearsal, announcements: Counter[str], peak: int) -> None:
 
 
 def starts(folder: Path) -> int:
-    """The first start is left out, since it may read everything from the disk."""
+    """The first start is left out, since it may read everything from the disk, and compile it."""
     seconds = []
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # with it, no start would be warm
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
     with VirtualRoom() as room:
         for _ in range(6):
             with Rehearsal(room, folder, "taboo", *FLAGS["taboo"]) as table:

@@ -58,15 +58,7 @@ def on(answer, *taboo):
         pytest.param(on("beach", "sun"), ["Ada: Plants need sunlight to grow."], [("buzz", "sun")], id="a compound"),
         pytest.param(TABOO, [HOT, "Ada: Is it pizza?"], [("buzz", "pizza")], id="the giver says the answer"),
         pytest.param(TABOO, [HOT, "Dan: Is it pizza?"], [], id="an opponent says it"),
-        pytest.param(
-            TABOO,
-            [HOT, "Cy: Is it pizza?"],
-            [],
-            id="an opponent of like voice says it",
-            marks=pytest.mark.xfail(
-                raises=AssertionError, reason="this line of Cy's is taken for Ada's, just surely enough to buzz"
-            ),
-        ),
+        pytest.param(TABOO, [HOT, "Cy: Is it pizza?"], [], id="an opponent of like voice says it"),
         pytest.param(TABOO, [HOT, "Ben: Is it a giraffe?"], [], id="a wrong guess"),
         pytest.param(RELAY, ["Ada: Is it pizza?", 1, "Ben: Is it a giraffe?"], [], id="a teammate says it"),
         pytest.param(RELAY, ["Ben: Is it Peter?"], [], id="a near guess"),
@@ -119,10 +111,7 @@ def test_the_first_guesses_of_a_game_do_not_buzz_with_no_roll_call_and_everybody
     others = tuple(player for player in PLAYERS if player not in (giver, guesser))
     situation = replace(TABOO, card=ELEPHANT, giver=giver, guessers=(guesser,), others=others)
     script = f"{giver}: {CLUE['elephant']}", f"{guesser}: {HARMLESS['elephant']}", f"{guesser}: {ANSWER['elephant']}"
-    made = calls(situation, *script, voices=False)
-    if (giver, guesser) == ("Dan", "Ben") and not made:
-        pytest.xfail("after one clue of Dan's, Ben's answer is too like the giver's to score")
-    assert made == [("correct", "elephant")]
+    assert calls(situation, *script, voices=False) == [("correct", "elephant")]
 
 
 def test_a_teammates_answer_is_kept_for_the_review():

@@ -16,7 +16,7 @@ from referee.words import check_clue, check_guess, spoken_forms
 BUZZ: dict[Strictness, float] = {"lenient": 0.97, "normal": 0.91, "strict": 0.7}
 POINT = 0.6
 DOUBTFUL: dict[Nearly, float] = {"buzz": 0.4, "correct": 0.2, "teammate": 0.5}
-BLURT = 0.4  # the odds that a giver says the answer, against a guesser who talks as much
+BLURT = 0.15  # the odds that a giver says the answer, against a guesser who talks as much
 # The ear's confidence assumes an ordinary word. These are the further odds that a phrase is said.
 CARD_WORD = 2.0  # in Taboo, where the talk is about the card
 CLUED_ANSWER = 4.5  # further still from a guesser, whom the clues lead to it
