@@ -1,5 +1,6 @@
 """When the default engine looks at the audio. Its networks are replaced by a script of phones."""
 
+from itertools import chain, repeat
 from types import SimpleNamespace
 
 import numpy as np
@@ -48,13 +49,16 @@ class Opinion:
 
 @pytest.fixture
 def listen(monkeypatch):
-    def listen(phones, first, seconds, *, hurry=False, chance=0.9, second=None):
-        """When each report came, or with a second opinion how sure it was; and when each look was."""
-        script = Scripted(phones, first)
+    def listen(phones, first, seconds, *, hurry=False, chance=0.9, then=None, second=None):
+        """When each report came, or with a second opinion how sure it was; and when each look was.
+
+        The reading gives `chance`, and from the second time on `then`.
+        """
+        script, chances = Scripted(phones, first), chain([chance], repeat(then or chance))
         for part in ("Network", "Glancer", "Reader"):
             monkeypatch.setattr(whisper, part, lambda *_: script)
         monkeypatch.setattr(whisper.confidence, "evidence", lambda *_: [])
-        monkeypatch.setattr(whisper.confidence, "chance", lambda _: chance)
+        monkeypatch.setattr(whisper.confidence, "chance", lambda _: next(chances))
         engine = whisper.WhisperEngine(None, second)
         engine.listen_for(["pizza"], thorough=True)
         frames = np.arange(1, seconds * RATE + 1, dtype=np.float32).reshape(-1, round(FRAME * RATE)) / RATE
@@ -92,6 +96,12 @@ def test_a_word_that_a_glance_finds_gets_a_full_look_at_once_and_no_more_when_it
 def test_the_moment_after_a_word_is_watched_closely(listen):
     [reported], looks = listen("P IY T S AH |", 1, 3)
     assert min(look for look in looks if look > reported) == pytest.approx(reported + 0.1)
+
+
+def test_an_unsure_word_waits_for_the_next_look_which_may_find_that_it_went_on(listen):
+    [sure], _ = listen("P IY T S AH |", 1.1, 3)
+    assert listen("P IY T S AH |", 1.1, 3, chance=0.5)[0] == [pytest.approx(sure + 0.1)]
+    assert listen("P IY T S AH |", 1.1, 3, chance=0.5, then=0.005)[0] == []
 
 
 def test_a_hurried_engine_looks_no_oftener_for_a_word(listen):

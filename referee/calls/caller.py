@@ -21,13 +21,11 @@ BLURT = 0.15  # the odds that a giver says the answer, against a guesser who tal
 CARD_WORD = 2.0  # in Taboo, where the talk is about the card
 CLUED_ANSWER = 4.5  # further still from a guesser, whom the clues lead to it
 MIMED_ANSWER = 0.4  # in Relay, where a run of wild guesses holds more near misses
-COMPOUND = 0.4  # one given compound, against the word as printed
-OTHER_FORM = 0.15  # an ending is short and faint, so other words are more often taken for such a form
+OTHER_FORM = 0.4  # one given ending or compound, against the word as printed
 OVER_OUR_VOICE = 0.1
 _PHRASE = 4.0  # seconds over which a guesser's words may add up to the answer
 _JUST_AFTER = 2.5
 _CLOSE = 0.002
-_ENDING = 3  # letters
 _YES = ("yes", "yeah")
 
 
@@ -43,15 +41,6 @@ def _printed(card: Card) -> set[str]:
     for word in filter(str.strip, (card.answer, *card.taboo, *card.accept)):
         forms += [*spoken_forms(Card(word), clues=False)[:1], *re.findall(r"[\w' ]+", word.lower())]
     return {part for form in forms for part in (form.strip(), *form.split())}
-
-
-def _odds_of_form(text: str, card: Card) -> float:
-    printed = _printed(card)
-    if text in printed:
-        return 1.0
-    return (
-        COMPOUND if any(part and part in text and len(text) - len(part) > _ENDING for part in printed) else OTHER_FORM
-    )
 
 
 def _weighed(chance: float, odds: float) -> float:
@@ -100,7 +89,7 @@ class Caller:
         if not card or text not in _forms(card, situation.phase == "taboo"):
             return confidence
         odds = CARD_WORD if situation.phase == "taboo" else MIMED_ANSWER
-        return _weighed(confidence, odds * _odds_of_form(text, card))
+        return _weighed(confidence, odds if text in _printed(card) else odds * OTHER_FORM)
 
     def consider(self, said: Said, now: float) -> Call | None:
         if not self.cares(said.text, said.start, said.end):

@@ -29,6 +29,7 @@ _LEAST_MERIT = -4.0
 _PROMISING = 0.0  # the merit for which a phrase gets a look as soon as it is ripe
 _MOST_READ = 5  # phrases in one look
 _LEAST_CHANCE = 0.01
+_HASTY, _HASTY_FOR = 0.8, 0.16  # a lower chance, within so many seconds of a phrase's end, waits for the next look
 _CLEAR = 0.97  # a chance that needs no second opinion
 _CERTAIN = 0.995
 _LEAD, _TAIL = 0.05, 0.07  # seconds from a word's start to its first phone's peak, and from its last to its end
@@ -42,6 +43,7 @@ class _Suspect:
     end: float
     best: float = 0.0  # before any second opinion
     reported: float = 0.0
+    watched: bool = False
     rests_until: float = 0.0
 
 
@@ -89,16 +91,18 @@ class WhisperEngine:
         self._note_sounds(phones, origin)
         due = [(spot, one) for spot in ripe if (one := self._suspect(spot, origin)).rests_until <= now][:_MOST_READ]
         readings = self._reader.read(memory, [spot.phrase for spot, _ in due]) if due else []
-        chances, close = {}, {}
+        chances, close, second = {}, {}, self._second if self._thorough and not hurry else None
         for (spot, suspect), reading in zip(due, readings, strict=True):
             chance = confidence.chance(figures := confidence.evidence(spot, reading, phones))
             suspect.rests_until = now + _rest(chance, now - suspect.end, ended=spot.closing < 1)
-            if chance > max(suspect.best, _LEAST_CHANCE):
+            suspect.watched |= chance > 0.1
+            hasty = chance < _HASTY and now - suspect.end < _HASTY_FOR and not second
+            if chance > max(suspect.best, _LEAST_CHANCE) and not hasty:
                 suspect.best = chances[spot] = chance
                 if chance < _CLEAR:
                     close[spot] = figures
-        if close and self._second and self._thorough and not hurry:
-            chances |= self._second.chances(window, close, readings[0].transcript)
+        if close and second:
+            chances |= second.chances(window, close, readings[0].transcript)
         self._hop = self._next_hop(unripe, now)
         return [heard for spot, chance in chances.items() if (heard := self._news(spot.phrase, chance, now))]
 
@@ -122,7 +126,7 @@ class WhisperEngine:
         """Looks are the main cost, so they are spent where a phrase is about to be judged."""
         hops = [HOP if self.sounds(now - 0.4, now) else HUSHED_HOP]
         hops += [_unripe_for(spot) + FRAME for spot in unripe if spot.merit >= _PROMISING]
-        hops += [KEEN_HOP for one in self._suspects.values() if one.best > 0.1 and now < one.end + 0.35]
+        hops += [KEEN_HOP for one in self._suspects.values() if one.watched and now < one.end + 0.35]
         return max(3 * FRAME, min(hops))
 
     def _suspect(self, spot: Spot, origin: float) -> _Suspect:
