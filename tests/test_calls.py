@@ -168,7 +168,7 @@ def test_a_steal_has_one_guess(pizza, other_talk, expected):
     assert (ruling.kind, ruling.review) == (expected, expected == "wrong")  # the table may have heard it otherwise
 
 
-def test_an_ending_needs_more_proof_than_a_compound_and_both_more_than_the_printed_word():
+def test_an_ending_and_a_compound_need_more_proof_than_the_printed_word():
     caller = caller_in(replace(TABOO, card=Card("beach", ("sun",))))
     printed, compound, ending = (caller.sureness(form, 5.0, 0.5) for form in ("sun", "sunlight", "beaches"))
-    assert printed > compound > ending
+    assert printed > compound == ending

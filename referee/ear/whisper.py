@@ -26,6 +26,7 @@ HURRIED_HOP = 0.4
 RECENT = 0.9  # seconds since its last phone began; a drawn-out "caaar" may only just have ended
 _WAIT = 0.15  # seconds after its last phone
 _LEAST_MERIT = -4.0
+_GLANCE_ERROR = 1.0  # in merit
 _PROMISING = 0.0  # the merit for which a phrase gets a look as soon as it is ripe
 _MOST_READ = 5  # phrases in one look
 _LEAST_CHANCE = 0.01
@@ -109,7 +110,7 @@ class WhisperEngine:
     def _encode(self, window: Samples, now: float, *, expectant: bool) -> tuple[Matrix, Matrix, list[Spot], list[Spot]]:
         """A glance is enough to see that there is nothing to judge. No phrase is judged on one."""
         if not expectant and (glance := self._glancer.glance(window, self._looked)):
-            ripe, unripe = recent_spots(self._spotter, glance[0])
+            ripe, unripe = recent_spots(self._spotter, glance[0], _LEAST_MERIT - _GLANCE_ERROR)
             if all(self._placed(spot, now - WINDOW).rests_until > now for spot in ripe):
                 return *glance, ripe, unripe
         phones, memory = self._glancer.in_full(window, self._looked)
@@ -154,9 +155,9 @@ def _unripe_for(spot: Spot) -> float:
     return _WAIT - (WINDOW - spot.last * FRAME)
 
 
-def recent_spots(spotter: Spotter, phones: Matrix) -> tuple[list[Spot], list[Spot]]:
+def recent_spots(spotter: Spotter, phones: Matrix, least: float = _LEAST_MERIT) -> tuple[list[Spot], list[Spot]]:
     """The phrases worth a close look now, and those that may be soon."""
-    spots = spotter.spots(phones, round((WINDOW - RECENT) / FRAME), _LEAST_MERIT)
+    spots = spotter.spots(phones, round((WINDOW - RECENT) / FRAME), least)
     return [spot for spot in spots if _unripe_for(spot) <= 0], [spot for spot in spots if _unripe_for(spot) > 0]
 
 
