@@ -7,17 +7,33 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+from referee.ear.rounding import Inputs
+from referee.ear.sizes import Size
+
 
 class Merged:
-    def __init__(self, theirs: Path, ours: Path) -> None:
-        self._theirs = theirs
-        with np.load(ours) as saved:
+    def __init__(self, theirs: Path, ours: Path, size: Size) -> None:
+        self._theirs, self._inputs = theirs, ours / size.inputs
+        with np.load(ours / size.changes) as saved:
             self._ours = {name: part if name == "tokens" else part.astype(np.float32) for name, part in saved.items()}
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if (weight := self.get(name)) is None:
             raise KeyError(name)
         return weight
+
+    def tables(self) -> dict[str, NDArray[Any]]:
+        """What the decoder needs besides its graph."""
+        return {
+            "embeddings": self["decoder.embed_tokens.weight"].astype(np.float16),
+            "places": self["decoder.embed_positions.weight"],
+            "prompt": self["prompt"],
+            "tokens": self["tokens"],
+        }
+
+    def inputs(self, layer: str) -> Inputs:
+        with np.load(self._inputs) as saved:
+            return Inputs(*saved[layer].astype(np.float64))
 
     def get(self, name: str) -> NDArray[Any] | None:
         if name in self._ours:

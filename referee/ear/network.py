@@ -33,7 +33,10 @@ class Network:
         self.kept_widths = [size.width] * 2 * size.layers + [PHONE_WIDTH, size.width]
         self._no_frames = [np.zeros((0, width), np.float32) for width in self.kept_widths]
         onnxruntime.disable_telemetry_events()
-        folder = prepared(download, size)
+        self._open(download)
+
+    def _open(self, download: Path) -> None:
+        folder = prepared(download, size := self._size)
         try:
             self._load(folder)
         except Exception:  # ONNX Runtime's errors share no narrower class

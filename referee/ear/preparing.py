@@ -17,13 +17,14 @@ from referee.errors import RefereeError
 
 GRAPHS = {BASE: ("encoder", "voice", "memory", "decoder"), SMALL: ("encoder", "memory", "decoder")}
 DOING_WITHOUT = {BASE: "use --engine vosk", SMALL: f"run: referee models remove {SMALL.model}"}
+_RECIPE = ("preparing", "merging", "graphs", "layers", "rounding", "sizes")
 _MEGABYTES = {BASE: 150, SMALL: 300}
 
 
 def prepared(download: Path, size: Size) -> Path:
     """The folder of graphs. Its name follows our weights and code, so an upgrade prepares again."""
-    code = (Path(__file__).with_name(f"{name}.py") for name in ("preparing", "merging", "graphs", "sizes"))
-    sources = (folders.bundled("models") / size.changes, *code)
+    code = (Path(__file__).with_name(f"{name}.py") for name in _RECIPE)
+    sources = (*(folders.bundled("models") / name for name in (size.changes, size.inputs)), *code)
     recipe = b"".join(source.read_bytes() for source in sources)
     folder = models.prepared_folder(size.model) / hashlib.sha256(recipe).hexdigest()[:12]
     if not folder.is_dir():
@@ -42,20 +43,16 @@ def prepared(download: Path, size: Size) -> Path:
 
 def _prepare(download: Path, folder: Path, size: Size) -> None:
     from referee.ear import graphs
+    from referee.ear.layers import Graph
     from referee.ear.merging import Merged
 
-    weights = Merged(download / "model.safetensors", folders.bundled("models") / size.changes)
+    weights = Merged(download / "model.safetensors", folders.bundled("models"), size)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         draft = Path(scratch) / folder.name
         draft.mkdir()
         for name in GRAPHS[size]:
-            replace_whole(draft / f"{name}.onnx", getattr(graphs, name)(weights, size))
-        for name, table in {
-            "embeddings": weights["decoder.embed_tokens.weight"].astype(np.float16),
-            "places": weights["decoder.embed_positions.weight"],
-            "prompt": weights["prompt"],
-            "tokens": weights["tokens"],
-        }.items():
+            replace_whole(draft / f"{name}.onnx", getattr(graphs, name)(Graph(weights, size)))
+        for name, table in weights.tables().items():
             np.save(saved := io.BytesIO(), table)
             replace_whole(draft / f"{name}.npy", saved.getvalue())
         draft.rename(folder)

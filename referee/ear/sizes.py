@@ -13,6 +13,7 @@ PHONE_WIDTH = 192  # of the head that names phones
 class Size:
     model: str  # in the manifest
     changes: str  # the file of our own weights for it
+    inputs: str  # the file of what each of its layers is usually given
     width: int
     layers: int
 
@@ -31,6 +32,6 @@ class Size:
         return 2 * self.layers // 3
 
 
-BASE = Size("whisper-base", "ear.npz", 512, 6)
-SMALL = Size("whisper-small", "second-ear.npz", 768, 12)
+BASE = Size("whisper-base", "ear.npz", "ear-inputs.npz", 512, 6)
+SMALL = Size("whisper-small", "second-ear.npz", "second-ear-inputs.npz", 768, 12)
 SIZES = {size.model: size for size in (BASE, SMALL)}
