@@ -27,7 +27,7 @@ from referee.ear.sizes import BASE, PHONE_WIDTH, SIZES, SMALL, WINDOW
 from referee.ear.spelling import END, Speller
 from referee.words import pronounce
 
-BATCH, HEAD = 16, PHONE_WIDTH
+BATCH = 16
 RANKS, STEPS = {BASE: 24, SMALL: 16}, {BASE: 3300, SMALL: 1100}
 LONE = 2  # windows in a batch that hold one word and nothing else
 PROMPT = (50258, 50259, 50359, 50363)  # start, English, transcribe, no timestamps
@@ -71,16 +71,16 @@ class Changes(nn.Module):
                 whisper.changes[name] = down, up
                 self.low.update({f"{name}.down".replace(".", "/"): down, f"{name}.up".replace(".", "/"): up})
         self.prompt = nn.Parameter(whisper.weights["decoder.embed_tokens.weight"][list(PROMPT)].float())
-        self.narrow = nn.Linear(2 * size.width, HEAD)
-        self.convs = nn.ModuleList(nn.Conv1d(HEAD, HEAD, 5, padding=2) for _ in range(2))
-        self.out = nn.Linear(HEAD, len(PHONES))
+        self.narrow = nn.Linear(2 * size.width, PHONE_WIDTH)
+        self.convs = nn.ModuleList(nn.Conv1d(PHONE_WIDTH, PHONE_WIDTH, 5, padding=2) for _ in range(2))
+        self.out = nn.Linear(PHONE_WIDTH, len(PHONES))
 
     def phones(self, middle: Tensor, top: Tensor) -> Tensor:
         with torch.autocast("cpu", HALF):
             x = self.narrow(torch.cat([F.layer_norm(stage, stage.shape[2:]) for stage in (middle, top)], 2))
             for conv in self.convs:
-                x = x + F.gelu(conv(F.layer_norm(x, (HEAD,)).transpose(1, 2))).transpose(1, 2)
-            return self.out(F.layer_norm(x, (HEAD,))).float().log_softmax(2)
+                x = x + F.gelu(conv(F.layer_norm(x, (PHONE_WIDTH,)).transpose(1, 2))).transpose(1, 2)
+            return self.out(F.layer_norm(x, (PHONE_WIDTH,))).float().log_softmax(2)
 
 
 def main() -> None:

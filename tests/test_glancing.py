@@ -31,7 +31,7 @@ def windows():
 
 def glances(glancer, windows):
     glancer.in_full(*windows[0])
-    return [glancer.glance(*window)[0] for window in windows[1:]]
+    return [glancer.glance(*window) for window in windows[1:]]
 
 
 def test_a_long_run_of_glances_spots_the_words_that_were_said_and_no_other(network, windows):
@@ -58,7 +58,7 @@ def test_a_full_look_owes_nothing_to_earlier_ones(network, windows):
         assert np.array_equal(ours, exact)
 
 
-@pytest.mark.parametrize(("moved", "possible"), [(0.4, True), (1.2, False), (60, False), (0.4 + FRAME / 2, False)])
+@pytest.mark.parametrize(("moved", "possible"), [(0.4, True), (1.3, False), (60, False), (0.4 + FRAME / 2, False)])
 def test_a_glance_needs_a_window_that_shares_enough_whole_frames(network, windows, moved, possible):
     glancer, (window, end) = Glancer(network), windows[3]
     assert glancer.glance(window, STEP) is None

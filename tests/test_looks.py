@@ -10,6 +10,7 @@ from referee.audio import RATE
 from referee.ear import whisper
 from referee.ear.phones import BLANK, NUMBER, PHONES
 from referee.ear.sizes import FRAME, WINDOW
+from referee.ear.spotting import Spot
 
 PHONE = 0.08  # seconds
 
@@ -22,7 +23,7 @@ class Scripted:
         self.looks = {}  # by their times, the passes that each took
 
     def glance(self, window, end):
-        return self._encode(window, "glance")
+        return self._encode(window, "glance")[0]
 
     def in_full(self, window, end):
         return self._encode(window, "full")
@@ -49,7 +50,9 @@ class Opinion:
 
 @pytest.fixture
 def listen(monkeypatch):
-    def listen(phones, first, seconds, *, hurry=False, chance=0.9, then=None, second=None):
+    def listen(
+        phones, first, seconds, *, hurry=False, chance=0.9, then=None, second=None, phrases=("pizza",), thorough=True
+    ):
         """When each report came, or with a second opinion how sure it was; and when each look was.
 
         The reading gives `chance`, and from the second time on `then`.
@@ -60,7 +63,7 @@ def listen(monkeypatch):
         monkeypatch.setattr(whisper.confidence, "evidence", lambda *_: [])
         monkeypatch.setattr(whisper.confidence, "chance", lambda _: next(chances))
         engine = whisper.WhisperEngine(None, second)
-        engine.listen_for(["pizza"], thorough=True)
+        engine.listen_for(phrases, thorough=True)
         frames = np.arange(1, seconds * RATE + 1, dtype=np.float32).reshape(-1, round(FRAME * RATE)) / RATE
         heard = [(float(frame[-1]), one) for frame in frames for one in engine.hear(frame, hurry=hurry)]
         return [one.confidence if second else time for time, one in heard], script.looks
@@ -83,9 +86,30 @@ def test_talk_that_holds_no_phrase_gets_only_glances(listen):
     assert all(passes == ["glance"] for passes in listen("M UW N | " * 40, 0, 10)[1].values())
 
 
-def test_a_look_that_was_planned_for_a_word_wastes_no_glance(listen):
+def test_a_second_look_at_a_word_still_in_question_wastes_no_glance(listen):
     [reported], looks = listen("P IY T S AH |", 1.1, 3)
-    assert looks[reported] == ["full"]
+    assert looks[min(look for look in looks if look > reported)] == ["full"]
+
+
+def judged(looks):
+    return sum("full" in passes for passes in looks.values())
+
+
+def test_a_certain_word_settles_the_worse_fits_to_its_sound(listen):
+    heard, looks = listen("P IY T S AH |", 1.1, 3, chance=0.999, then=0.5, phrases=["pizza", "pizzas", "peter"])
+    assert (len(heard), judged(looks)) == (1, 1)
+    assert judged(listen("P IY T S AH |", 1.1, 3, chance=0.9, then=0.5, phrases=["pizza", "pizzas"])[1]) > 2
+
+
+@pytest.mark.parametrize(
+    ("phones", "other"),
+    [
+        pytest.param("P IY T S AH | AH V AH N |", "pizza oven", id="a longer phrase that holds it"),
+        pytest.param("P IY T S AH | K AE T |", "cat", id="the next word"),
+    ],
+)
+def test_a_certain_word_hides_no_other(listen, phones, other):
+    assert len(listen(phones, 1.1, 3, chance=0.999, phrases=["pizza", other])[0]) == 2
 
 
 def test_a_word_that_a_glance_finds_gets_a_full_look_at_once_and_no_more_when_it_is_certain(listen):
@@ -124,3 +148,10 @@ def test_a_hurried_engine_looks_no_oftener_for_a_word(listen):
 def test_the_second_opinion(listen, first, second, hurry, reported, asked):
     heard, _ = listen("P IY T S AH |", 1, 3, hurry=hurry, chance=first, second=(opinion := Opinion(second)))
     assert (heard, opinion.asked) == (reported, asked)
+
+
+@pytest.mark.parametrize(("merit", "reports"), [(-3.5, 0), (-2.5, 1)])
+def test_a_short_phrase_must_fit_better_to_be_judged(listen, monkeypatch, merit, reports):
+    monkeypatch.setattr(Spot, "merit", merit)
+    assert len(listen("K AE T |", 1, 3, phrases=["cat"])[0]) == reports
+    assert len(listen("P IY T S AH |", 1, 3)[0]) == 1

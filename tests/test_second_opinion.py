@@ -55,8 +55,9 @@ def test_it_settles_a_first_look_that_could_not_tell(first_look):
 @pytest.mark.parametrize(("phase", "giver", "expected"), [("relay", None, {"pizza"}), ("taboo", "Ada", set())])
 def test_it_is_asked_in_relay_and_not_in_taboo(monkeypatch, phase, giver, expected):
     asked = set()
+    monkeypatch.setattr(confidence, "chance", lambda _: 0.5)
     monkeypatch.setattr(SecondOpinion, "chances", lambda _, __, first, ___: asked.update(s.phrase for s in first) or {})
     listener = open_listener()
     listener.expect(Situation(phase, Card("pizza"), 0, giver, ("Ben",)))
-    listener.hear(np.pad(clip("Ben", "Is it Peter?"), RATE))
+    listener.hear(np.pad(clip("Ben", "Is it pizza?"), RATE))
     assert asked & {"pizza"} == expected

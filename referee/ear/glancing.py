@@ -3,12 +3,12 @@
 import numpy as np
 
 from referee import folders
-from referee.audio import RATE, Samples
+from referee.audio import Samples
 from referee.ear.network import Matrix, Network
-from referee.ear.sizes import FRAME, FRAMES
+from referee.ear.sizes import FRAME_SAMPLES, FRAMES
 
 USUAL = "ear-usual.npz"
-_REDONE = 17  # frames: the newest that the last pass had, which it encoded without knowing what followed
+_REDONE = 8  # frames: the newest that the last pass had, which it encoded without knowing what followed
 _LEAST_KEPT = 30  # frames
 
 
@@ -27,16 +27,16 @@ class Glancer:
         """Just as `Network.encode`."""
         return self._encode(window, end, None)
 
-    def glance(self, window: Samples, end: int) -> tuple[Matrix, Matrix] | None:
-        """Nearly the same, or None if the last window is of no use to this one."""
-        moved, odd = divmod(end - self._end, round(FRAME * RATE))
+    def glance(self, window: Samples, end: int) -> Matrix | None:
+        """Nearly the same phones, or None if the last window is of no use to this one."""
+        moved, odd = divmod(end - self._end, FRAME_SAMPLES)
         count = FRAMES - moved - _REDONE
         if not self._kept or odd or count < _LEAST_KEPT:
             return None
         # Whisper writes each frame's place into it, so a frame that moves up the window is told its new one.
         were = slice(moved, moved + count)
         past = [kept[were] - usual[were] + usual[:count] for kept, usual in zip(self._kept, self._usual, strict=True)]
-        return self._encode(window, end, past)
+        return self._encode(window, end, past)[0]
 
     def _encode(self, window: Samples, end: int, past: list[Matrix] | None) -> tuple[Matrix, Matrix]:
         phones, self._kept = self._network.encode_after(window, past)

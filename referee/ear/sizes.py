@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+from referee.audio import RATE
+
 HEAD_WIDTH = 64
 WINDOW = 2.0  # seconds
 FRAME = 0.02  # seconds
+FRAME_SAMPLES = round(FRAME * RATE)
 FRAMES = round(WINDOW / FRAME)
 PHONE_WIDTH = 192  # of the head that names phones
 

@@ -54,6 +54,7 @@ class Spotter:
         self._phones = (lengths - 3) // 2
         may_skip = (self._labels != np.roll(self._labels, 2)) & ~np.isin(self._labels, (BLANK, _BETWEEN))
         self._skips = np.where(may_skip, 0, _NEVER).astype(np.int32)[2:]
+        self._within = np.array([state >= 2 for chain in chains for state in range(len(chain))], np.int32)[2:]
 
     def spots(self, phones: NDArray[np.float32], since: int, least: float) -> list[Spot]:
         """The best fit of each phrase that ends at frame `since` or later and has the `least` merit, best first."""
@@ -87,14 +88,23 @@ class Spotter:
         between, opening = np.maximum(fits[:, BLANK], fits[:, GAP] - _INNER_GAP), np.maximum(fits[:, GAP], -_NO_OPENING)
         scores = (np.column_stack([fits, between, opening]) * (_NAT // _FRAMES)).astype(np.int32) * _FRAMES
         paths: NDArray[np.int32] = scores.take(self._labels, axis=1)
-        before, waiting = np.full(len(self._labels), _NEVER, np.int32), self._starts + 1
-        before[waiting] = 0
-        for frame, row in enumerate(paths):
-            best = before.copy()
-            np.maximum(best[1:], before[:-1], out=best[1:])
-            np.maximum(best[2:], before[:-2] + self._skips, out=best[2:])
-            best[self._starts] = frame + 1
-            best[waiting] = best[waiting] // _FRAMES * _FRAMES + frame + 1
+        for state, path in enumerate(_lead_ins(scores[:, _OPENING].tolist(), scores[:, BLANK].tolist())):
+            paths[:, self._starts + state] = path[:, None]
+        first = np.full(len(self._labels), _NEVER, np.int32)
+        first[self._starts + 1] = 0
+        for before, row in zip([first, *paths[:-1]], paths[:, 2:], strict=True):
+            best = before[:-2] + self._skips
+            np.maximum(best, before[1:-1], out=best)
+            np.maximum(best, before[2:], out=best)
+            best *= self._within
             row += best
-            before = row
         return paths
+
+
+def _lead_ins(openings: list[int], blanks: list[int]) -> NDArray[np.int32]:
+    """The paths through the first two states, which are the same in every chain. A phrase may begin after any frame."""
+    waits, before = [], 0
+    for opening, blank in zip(openings, blanks, strict=True):
+        waits.append(before + blank)
+        before = max(waits[-1], opening)
+    return np.array([openings, waits], np.int32) + np.arange(1, len(waits) + 1, dtype=np.int32)

@@ -100,8 +100,10 @@ class Listener:
 
     def hear(self, block: Samples, *, hurry: bool = False) -> list[Call]:
         """The calls do not depend on how the audio is cut into blocks."""
-        samples = np.concatenate([self._unframed, np.nan_to_num(block)], dtype=np.float32)
-        frames, self._unframed = np.split(samples, [len(samples) // STEP * STEP])
+        finite = block if np.isfinite(block).all() else np.nan_to_num(block)
+        samples = np.concatenate([self._unframed, finite], dtype=np.float32)
+        whole = len(samples) // STEP * STEP
+        frames, self._unframed = samples[:whole], samples[whole:]
         return [call for frame in frames.reshape(-1, STEP) for call in self._hear_frame(frame, hurry)]
 
     def _hear_frame(self, frame: Samples, hurry: bool) -> list[Call]:
