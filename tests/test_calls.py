@@ -69,16 +69,23 @@ def test_a_stricter_referee_buzzes_on_less():
 @pytest.mark.parametrize(
     ("text", "voices", "kind", "confidence"),
     [
-        ("cheese", {"Ada": 0.5, "Ben": 0.5}, "doubt", 0.23),
-        ("cheese", {"Ada": 0.92, "Ben": 0.08}, "buzz", 0.96),
-        ("pizza", {"Ben": 0.3, "Cy": 0.7}, "doubt", 0.71),
-        ("pizza", {"Ben": 0.7, "Cy": 0.3}, "correct", 0.94),
+        ("cheese", {"Ada": 0.5, "Ben": 0.5}, "doubt", 0.29),
+        ("cheese", {"Ada": 0.92, "Ben": 0.08}, "buzz", 0.866),
+        ("pizza", {"Ben": 0.3, "Cy": 0.7}, "doubt", 0.61),
+        ("pizza", {"Ben": 0.7, "Cy": 0.3}, "correct", 0.895),
         ("pizza", {"Ben": 1.0}, "correct", 0.997),
     ],
 )
 def test_confidence_is_how_often_such_a_call_is_true(text, voices, kind, confidence):
     call = caller_in(TABOO).consider(said(text, voices, confidence=1.0, settled=True), 6.0)
     assert (call.kind, call.confidence) == (kind, pytest.approx(confidence, abs=0.005))
+
+
+@pytest.mark.parametrize(("situation", "expected"), [(TABOO, "doubt"), (RELAY, None)])
+def test_a_faint_answer_is_kept_for_the_review_in_taboo_alone(situation, expected):
+    faint = said("pizza", situation.guessers[0], confidence=0.015 if situation is TABOO else 0.25, settled=True)
+    call = caller_in(situation).consider(faint, 6.0)
+    assert (call and call.kind) == expected
 
 
 def test_a_card_gets_one_ruling_until_it_comes_back():

@@ -16,6 +16,7 @@ from referee.words import check_clue, check_guess, spoken_forms
 BUZZ: dict[Strictness, float] = {"lenient": 0.97, "normal": 0.91, "strict": 0.7}
 POINT = 0.6
 DOUBTFUL: dict[Nearly, float] = {"buzz": 0.4, "correct": 0.2, "teammate": 0.5}
+DOUBTFUL_IN_TABOO: dict[Nearly, float] = {**DOUBTFUL, "correct": 0.05}  # even so faint an answer is often right
 BLURT = 0.15  # the odds that a giver says the answer, against a guesser who talks as much
 # The ear's confidence assumes an ordinary word. These are the further odds that a phrase is said.
 CARD_WORD = 2.0  # in Taboo, where the talk is about the card
@@ -183,7 +184,8 @@ class Caller:
 
 
 def _doubt(readings: dict[Nearly, Answer | None], situation: Situation, now: float) -> Call | None:
-    worthy = {nearly: one for nearly, one in readings.items() if one and one.chance >= DOUBTFUL[nearly]}
+    least = DOUBTFUL_IN_TABOO if situation.phase == "taboo" else DOUBTFUL
+    worthy = {nearly: one for nearly, one in readings.items() if one and one.chance >= least[nearly]}
     if not worthy:
         return None
     nearly = max(worthy, key=lambda nearly: worthy[nearly].chance)
