@@ -107,4 +107,4 @@ def _lead_ins(openings: list[int], blanks: list[int]) -> NDArray[np.int32]:
     for opening, blank in zip(openings, blanks, strict=True):
         waits.append(before + blank)
         before = max(waits[-1], opening)
-    return np.array([openings, waits], np.int32) + np.arange(1, len(waits) + 1, dtype=np.int32)
+    return np.asarray(np.array([openings, waits]) + np.arange(1, len(waits) + 1), np.int32)
