@@ -105,6 +105,7 @@ def test_a_certain_word_settles_the_worse_fits_to_its_sound(listen):
     ("phones", "other"),
     [
         pytest.param("P IY T S AH | AH V AH N |", "pizza oven", id="a longer phrase that holds it"),
+        pytest.param("P IY T S AH | AH V IH N |", "pizza oven", id="even when that fits worse"),
         pytest.param("P IY T S AH | K AE T |", "cat", id="the next word"),
     ],
 )

@@ -8,6 +8,7 @@ from referee.ear.spotting import Spot
 KEEN_HOP = 0.1  # seconds between looks, just after a phrase that may have been said
 LEAST_CHANCE = 0.01
 _LIKELY, _CERTAIN = 0.1, 0.98
+_POOR = 0.0  # merit
 _KEEN_FOR = 0.35  # seconds after a likely phrase's end
 _LEAD, _TAIL = 0.05, 0.07  # seconds from a word's start to its first phone's peak, and from its last to its end
 
@@ -18,7 +19,7 @@ class Suspect:
 
     start: float
     end: float
-    merit: float
+    spot: Spot  # the latest
     best: float = 0.0  # chance, before any second opinion
     reported: float = 0.0
     rests_until: float = 0.0
@@ -29,9 +30,13 @@ class Suspect:
         self.watched |= chance > _LIKELY
 
     def explains(self, other: "Suspect") -> bool:
-        """A certain word leaves no room for a worse fit to the same sound, as "talk" for "talked"."""
+        """A certain word leaves no room for a worse fit to the same sound, as "talk" for "talked".
+
+        But "effect" may be certain inside "effective", so a longer phrase is ruled out only if it fits poorly.
+        """
+        bar = self.spot.merit if other.spot.phones <= self.spot.phones else min(self.spot.merit, _POOR)
         shared = min(self.end, other.end) - max(self.start, other.start)
-        return self.best > _CERTAIN and self.merit > other.merit and shared > (other.end - other.start) / 2
+        return self.best > _CERTAIN and other.spot.merit < bar and shared > (other.end - other.start) / 2
 
 
 class Suspects:
@@ -65,8 +70,8 @@ class Suspects:
         start, end = origin + spot.first * FRAME - _LEAD, origin + spot.last * FRAME + _TAIL
         known = self._known.get(spot.phrase)
         if known is None or start > (known.start + known.end) / 2:
-            return Suspect(start, end, spot.merit)
-        return replace(known, start=start, end=end, merit=spot.merit)
+            return Suspect(start, end, spot)
+        return replace(known, start=start, end=end, spot=spot)
 
 
 def _rest(chance: float, since_its_end: float, *, ended: bool) -> float:

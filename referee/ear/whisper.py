@@ -26,7 +26,7 @@ RECENT = 0.9  # seconds since its last phone began; a drawn-out "caaar" may only
 _WAIT = 0.15  # seconds after its last phone
 _LEAST_MERIT = -4.0
 _SHORT = 4  # phones
-_GLANCE_ERROR = 0.5  # in merit
+_GLANCE_ERROR, _MOST_ERROR = 0.25, 2.0  # in merit: for each phone, and in all
 _PROMISING = 0.0  # the merit for which a phrase gets a look as soon as it is ripe
 _MOST_READ = 5  # phrases in one look
 _HASTY, _HASTY_FOR = 0.8, 0.16  # a lower chance, within so many seconds of a phrase's end, waits for the next look
@@ -76,20 +76,21 @@ class WhisperEngine:
         self._suspects.move_on(now)
         if (hurry or not self._keen) and (phones := self._glancer.glance(window, self._looked)) is not None:
             # A glance is enough to see that there is nothing to judge. No phrase is judged on one.
-            ripe, unripe = self._spots(phones, _LEAST_MERIT - _GLANCE_ERROR)
+            ripe, unripe = self._spots(phones, _GLANCE_ERROR)
             if not any(map(self._suspects.wants, ripe)):
                 self._plan(phones, unripe, now)
                 return []
         phones, memory = self._glancer.in_full(window, self._looked)
-        ripe, unripe = self._spots(phones, _LEAST_MERIT)
+        ripe, unripe = self._spots(phones)
         heard = self._judge(ripe, window, phones, memory, self._second if self._thorough and not hurry else None)
         self._plan(phones, unripe, now)
         return heard
 
-    def _spots(self, phones: Matrix, least: float) -> tuple[list[Spot], list[Spot]]:
+    def _spots(self, phones: Matrix, error: float = 0.0) -> tuple[list[Spot], list[Spot]]:
         """A short phrase fits by chance so often that it needs one more merit for each phone that it lacks."""
-        ripe, unripe = recent_spots(self._spotter, phones, least)
-        return [spot for spot in ripe if spot.merit >= least + _SHORT - spot.phones], unripe
+        ripe, unripe = recent_spots(self._spotter, phones, _LEAST_MERIT - _MOST_ERROR)
+        bars = (_LEAST_MERIT + max(0, _SHORT - spot.phones) - error * spot.phones for spot in ripe)
+        return [spot for spot, bar in zip(ripe, bars, strict=True) if spot.merit >= bar], unripe
 
     def _judge(
         self, ripe: list[Spot], window: Samples, phones: Matrix, memory: Matrix, second: SecondOpinion | None
