@@ -11,6 +11,7 @@ from referee.ear import whisper
 from referee.ear.phones import BLANK, NUMBER, PHONES
 from referee.ear.sizes import FRAME, WINDOW
 from referee.ear.spotting import Spot
+from referee.ear.suspects import Suspect
 
 PHONE = 0.08  # seconds
 
@@ -156,3 +157,13 @@ def test_a_short_phrase_must_fit_better_to_be_judged(listen, monkeypatch, merit,
     monkeypatch.setattr(Spot, "merit", merit)
     assert len(listen("K AE T |", 1, 3, phrases=["cat"])[0]) == reports
     assert len(listen("P IY T S AH |", 1, 3)[0]) == 1
+
+
+@pytest.mark.parametrize(
+    ("phrase", "phones", "merit", "ruled_out"),
+    [("effects", 6, -1, True), ("effective", 7, 2, False), ("affect", 5, 2, True), ("side effect", 8, -1, False)],
+)
+def test_what_a_certain_word_rules_out(phrase, phones, merit, ruled_out):
+    certain = Suspect(1.0, 1.5, SimpleNamespace(phrase="effect", phones=5, merit=7), best=0.99)
+    other = Suspect(0.9, 1.6, SimpleNamespace(phrase=phrase, phones=phones, merit=merit))
+    assert certain.explains(other) == ruled_out

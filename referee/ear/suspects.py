@@ -32,8 +32,11 @@ class Suspect:
     def explains(self, other: "Suspect") -> bool:
         """A certain word leaves no room for a worse fit to the same sound, as "talk" for "talked".
 
-        But "effect" may be certain inside "effective", so a longer phrase is ruled out only if it fits poorly.
+        But "effect" may be certain inside "effective", so a longer phrase is ruled out only if it fits poorly, and
+        one of more words never is.
         """
+        if other.spot.phrase.count(" ") > self.spot.phrase.count(" "):
+            return False
         bar = self.spot.merit if other.spot.phones <= self.spot.phones else min(self.spot.merit, _POOR)
         shared = min(self.end, other.end) - max(self.start, other.start)
         return self.best > _CERTAIN and other.spot.merit < bar and shared > (other.end - other.start) / 2
