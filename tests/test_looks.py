@@ -51,9 +51,7 @@ class Opinion:
 
 @pytest.fixture
 def listen(monkeypatch):
-    def listen(
-        phones, first, seconds, *, hurry=False, chance=0.9, then=None, second=None, phrases=("pizza",), thorough=True
-    ):
+    def listen(phones, first, seconds, *, hurry=False, chance=0.9, then=None, second=None, phrases=("pizza",)):
         """When each report came, or with a second opinion how sure it was; and when each look was.
 
         The reading gives `chance`, and from the second time on `then`.

@@ -25,8 +25,8 @@ class Suspect:
     rests_until: float = 0.0
     watched: bool = False
 
-    def judged(self, chance: float, now: float, *, ended: bool) -> None:
-        self.rests_until = now + _rest(chance, now - self.end, ended=ended)
+    def judged(self, chance: float, now: float) -> None:
+        self.rests_until = now + _rest(chance, now - self.end, ended=self.spot.closing < 1)
         self.watched |= chance > _LIKELY
 
     def explains(self, other: "Suspect") -> bool:
@@ -35,11 +35,11 @@ class Suspect:
         But "effect" may be certain inside "effective", so a longer phrase is ruled out only if it fits poorly, and
         one of more words never is.
         """
-        if other.spot.phrase.count(" ") > self.spot.phrase.count(" "):
+        if self.best <= _CERTAIN or other.spot.phrase.count(" ") > self.spot.phrase.count(" "):
             return False
         bar = self.spot.merit if other.spot.phones <= self.spot.phones else min(self.spot.merit, _POOR)
         shared = min(self.end, other.end) - max(self.start, other.start)
-        return self.best > _CERTAIN and other.spot.merit < bar and shared > (other.end - other.start) / 2
+        return other.spot.merit < bar and shared > (other.end - other.start) / 2
 
 
 class Suspects:

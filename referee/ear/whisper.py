@@ -101,7 +101,7 @@ class WhisperEngine:
         readings, chances, close = self._reader.read(memory, [spot.phrase for spot in due]), {}, {}
         for spot, reading in zip(due, readings, strict=True):
             chance, suspect = confidence.chance(figures := confidence.evidence(spot, reading, phones)), suspects[spot]
-            suspect.judged(chance, now, ended=spot.closing < 1)
+            suspect.judged(chance, now)
             hasty = chance < _HASTY and now - suspect.end < _HASTY_FOR and not second
             if chance > max(suspect.best, LEAST_CHANCE) and not hasty:
                 suspect.best = chances[spot] = chance
@@ -109,7 +109,7 @@ class WhisperEngine:
                     close[spot] = figures
         if close and second:
             chances |= second.chances(window, close, readings[0].transcript)
-        return [heard for spot, chance in chances.items() if (heard := _news(spot, suspects[spot], chance, now))]
+        return [heard for spot, chance in chances.items() if (heard := _news(suspects[spot], chance, now))]
 
     def _plan(self, phones: Matrix, unripe: list[Spot], now: float) -> None:
         """Looks are the main cost, so they are spent where a phrase is about to be judged."""
@@ -127,11 +127,11 @@ class WhisperEngine:
         self.peaks = np.concatenate([kept, peaks[peaks >= middle]])
 
 
-def _news(spot: Spot, suspect: Suspect, chance: float, now: float) -> Heard | None:
+def _news(suspect: Suspect, chance: float, now: float) -> Heard | None:
     if chance <= max(suspect.reported, LEAST_CHANCE):
         return None
     suspect.reported = chance
-    return Heard(spot.phrase, max(0, suspect.start), min(now, suspect.end), chance)
+    return Heard(suspect.spot.phrase, max(0, suspect.start), min(now, suspect.end), chance)
 
 
 def _unripe_for(spot: Spot) -> float:
