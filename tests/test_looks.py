@@ -19,8 +19,11 @@ PHONE = 0.08  # seconds
 class Scripted:
     """Each sample holds its own time, so a window says when it ends."""
 
-    def __init__(self, phones, first):
-        self.said = {round((first + PHONE * at) / FRAME): NUMBER[phone] for at, phone in enumerate(phones.split())}
+    def __init__(self, phones, first, glimpsed):
+        self.said = {
+            how: {round((first + PHONE * at) / FRAME): NUMBER[phone] for at, phone in enumerate(heard.split())}
+            for how, heard in (("full", phones), ("glance", glimpsed or phones))
+        }
         self.looks = {}  # by their times, the passes that each took
 
     def glance(self, window, end):
@@ -32,7 +35,7 @@ class Scripted:
     def _encode(self, window, how):
         self.looks.setdefault(float(window[-1]), []).append(how)
         last = round(float(window[-1]) / FRAME)
-        best = [self.said.get(frame, BLANK) for frame in range(last - round(WINDOW / FRAME), last)]
+        best = [self.said[how].get(frame, BLANK) for frame in range(last - round(WINDOW / FRAME), last)]
         return np.where(np.eye(len(PHONES))[best], 0, -11).astype(np.float32), how
 
     def read(self, memory, phrases):
@@ -51,12 +54,14 @@ class Opinion:
 
 @pytest.fixture
 def listen(monkeypatch):
-    def listen(phones, first, seconds, *, hurry=False, chance=0.9, then=None, second=None, phrases=("pizza",)):
+    def listen(
+        phones, first, seconds, *, hurry=False, chance=0.9, then=None, second=None, phrases=("pizza",), glimpsed=None
+    ):
         """When each report came, or with a second opinion how sure it was; and when each look was.
 
-        The reading gives `chance`, and from the second time on `then`.
+        The reading gives `chance`, and from the second time on `then`. Glances hear `glimpsed`, if it is given.
         """
-        script, chances = Scripted(phones, first), chain([chance], repeat(then or chance))
+        script, chances = Scripted(phones, first, glimpsed), chain([chance], repeat(then or chance))
         for part in ("Network", "Glancer", "Reader"):
             monkeypatch.setattr(whisper, part, lambda *_: script)
         monkeypatch.setattr(whisper.confidence, "evidence", lambda *_: [])
@@ -115,6 +120,16 @@ def test_a_certain_word_hides_no_other(listen, phones, other):
 def test_a_word_that_a_glance_finds_gets_a_full_look_at_once_and_no_more_when_it_is_certain(listen):
     [reported], looks = listen("P IY T S AH |", 1, 3, hurry=True, chance=0.999)
     assert {time: passes for time, passes in looks.items() if "full" in passes} == {reported: ["glance", "full"]}
+
+
+def test_a_word_that_the_glances_misheard_is_found_by_a_full_look(listen):
+    heard, _ = listen("P ER HH AE P S |", 1, 3, phrases=["perhaps"], glimpsed="F ER HH AE P S T")
+    assert len(heard) == 1
+
+
+def test_a_poor_fit_gets_the_benefit_of_the_doubt_only_once(listen):
+    heard, looks = listen("F ER HH AE P S T", 1, 3, phrases=["perhaps"])
+    assert (heard, judged(looks)) == ([], 1)
 
 
 def test_the_moment_after_a_word_is_watched_closely(listen):

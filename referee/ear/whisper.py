@@ -26,7 +26,7 @@ RECENT = 0.9  # seconds since its last phone began; a drawn-out "caaar" may only
 _WAIT = 0.15  # seconds after its last phone
 _LEAST_MERIT = -4.0
 _SHORT = 4  # phones
-_GLANCE_ERROR, _MOST_ERROR = 0.25, 2.0  # in merit: for each phone, and in all
+_GLANCE_ERROR, _MOST_ERROR = 0.8, 5.0  # in merit: for each phone after the second, and in all
 _PROMISING = 0.0  # the merit for which a phrase gets a look as soon as it is ripe
 _MOST_READ = 5  # phrases in one look
 _HASTY, _HASTY_FOR = 0.8, 0.16  # a lower chance, within so many seconds of a phrase's end, waits for the next look
@@ -39,7 +39,7 @@ class WhisperEngine:
         self._glancer, self._reader = Glancer(self._network), Reader(self._network, download)
         self._spotter, self._thorough = Spotter(()), False
         self._tape = Tape(WINDOW)
-        self._looked = 0  # samples
+        self._looked = self._looked_in_full = 0  # samples
         self._hop, self._keen = HOP, False
         self._suspects = Suspects()
         self.peaks = np.zeros(0)  # when each recent speech sound was made
@@ -76,21 +76,21 @@ class WhisperEngine:
         self._suspects.move_on(now)
         if (hurry or not self._keen) and (phones := self._glancer.glance(window, self._looked)) is not None:
             # A glance is enough to see that there is nothing to judge. No phrase is judged on one.
-            ripe, unripe = self._spots(phones, _GLANCE_ERROR)
+            ripe, unripe = self._spots(phones)
             if not any(map(self._suspects.wants, ripe)):
                 self._plan(phones, unripe, now)
                 return []
         phones, memory = self._glancer.in_full(window, self._looked)
+        self._looked_in_full = self._looked
         ripe, unripe = self._spots(phones)
         heard = self._judge(ripe, window, phones, memory, self._second if self._thorough and not hurry else None)
         self._plan(phones, unripe, now)
         return heard
 
-    def _spots(self, phones: Matrix, error: float = 0.0) -> tuple[list[Spot], list[Spot]]:
-        """A short phrase fits by chance so often that it needs one more merit for each phone that it lacks."""
-        ripe, unripe = recent_spots(self._spotter, phones, _LEAST_MERIT - _MOST_ERROR)
-        bars = (_LEAST_MERIT + max(0, _SHORT - spot.phones) - error * spot.phones for spot in ripe)
-        return [spot for spot, bar in zip(ripe, bars, strict=True) if spot.merit >= bar], unripe
+    def _spots(self, phones: Matrix) -> tuple[list[Spot], list[Spot]]:
+        ago = (self._looked - self._looked_in_full) / RATE
+        ripe, unripe = recent_spots(self._spotter, phones, _LEAST_MERIT - (_MOST_ERROR if ago else 0))
+        return [spot for spot in ripe if spot.merit >= _bar(spot, glanced=_unripe_for(spot) + ago > 0)], unripe
 
     def _judge(
         self, ripe: list[Spot], window: Samples, phones: Matrix, memory: Matrix, second: SecondOpinion | None
@@ -132,6 +132,15 @@ def _news(suspect: Suspect, chance: float, now: float) -> Heard | None:
         return None
     suspect.reported = chance
     return Heard(suspect.spot.phrase, max(0, suspect.start), min(now, suspect.end), chance)
+
+
+def _bar(spot: Spot, *, glanced: bool) -> float:
+    """A short phrase fits by chance so often that it needs one more merit for each phone that it lacks.
+
+    Glances never take back a phone, so a phrase that has had no full look gets the benefit of the doubt.
+    """
+    error = min(_MOST_ERROR, _GLANCE_ERROR * max(0, spot.phones - 2)) if glanced else 0
+    return _LEAST_MERIT + max(0, _SHORT - spot.phones) - error
 
 
 def _unripe_for(spot: Spot) -> float:
