@@ -91,7 +91,7 @@ def faults(table: Rehearsal, announcements: Counter[str]) -> list[str]:
     sounds += [("the chime", tones.chime(), outcomes["correct"] + len(table.state.players))]
     sounds += [("the buzzer", tones.buzzer(), outcomes["buzz"])]
     for name, samples, count in sounds:
-        if (times := len(table.find(samples))) != count:
+        if (times := len(table.find(samples, tones.bell() if name == repr("Time!") else None))) != count:
             found.append(f"{name} sounded {times} times, not {count}")
     return found
 

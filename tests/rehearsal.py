@@ -146,9 +146,13 @@ class Rehearsal:
             self.say(chosen, "Is it a giraffe?")
         self.planned.append((answer, "missed", None))
 
-    def find(self, sound):
-        """When the loudspeaker played this, each time. A line may start under a tone, which lowers its likeness."""
-        return _times(self.room.loudspeaker, sound, 0.0, float("inf"), 0.4, strength=0.9)
+    def find(self, sound, under=None):
+        """When the loudspeaker played this, each time. A line may start under a tone, which lowers its likeness.
+
+        A short line that lies wholly `under` a tone also loses strength, when the two fall out of phase.
+        """
+        cancelled = 0 if under is None else -np.correlate(under, sound, "full").min() / (sound @ sound)
+        return _times(self.room.loudspeaker, sound, 0.0, float("inf"), 0.4, strength=0.9 - cancelled)
 
     def delay(self, cue):
         """Seconds from the word's end at the microphone to the tone's start at the loudspeaker, if both are found."""
