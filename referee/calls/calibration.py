@@ -4,10 +4,10 @@ import math
 
 from referee.calls.terms import Nearly
 
-# Logistic curves, fitted on held-out speakers. A doubt's chance says much less than a call's does.
-_SLOPE, _DOUBTS_SLOPE = 0.64, 0.3
-_SHIFT: dict[Nearly, float] = {"buzz": 0.3, "correct": 1.6}
-_DOUBTS_SHIFT: dict[Nearly, float] = {"buzz": -0.9, "correct": 0.7}
+# Logistic curves, from scripts/fit_calibration.py. A doubt's chance says much less than a call's does.
+_SLOPE, _DOUBTS_SLOPE = 0.54, 0.28
+_SHIFT: dict[Nearly, float] = {"buzz": 0.66, "correct": 1.96}
+_DOUBTS_SHIFT: dict[Nearly, float] = {"buzz": -0.77, "correct": 0.81}
 _MOST = 0.997
 
 

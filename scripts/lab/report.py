@@ -43,6 +43,14 @@ def doubts(verdicts: Verdicts, turns: Iterable[Turn]) -> list[Record]:
     return [verdict for turn in turns for verdict in verdicts[turn] if "doubt" in verdict]
 
 
+def is_true(score: ModuleType, turn: Turn, verdict: Record) -> bool:
+    """Whether a call was earned, or a doubt would have been as a call."""
+    truth = turn.truths[verdict["card"]]
+    if "ruling" in verdict:
+        return score.is_earned(truth, verdict)
+    return score.is_earned(truth, {**verdict, "ruling": verdict["doubt"]}) and verdict["end"] > truth["start"]
+
+
 def misses_doubted(score: ModuleType, verdicts: Verdicts, turns: Iterable[Turn]) -> list[bool]:
     """For each answer or slip that was missed: whether the review has a doubt on that moment."""
     return [
