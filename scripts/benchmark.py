@@ -87,6 +87,15 @@ def print_rulings(score: ModuleType, ours: Entrant, groups: Groups) -> None:
     bare = own("", ours.measured, "no voices")
     rows = [(name, *figures(score, bare, turns)[:-1]) for name, turns in groups.items() if turns[0].cues.voices]
     table("With no voice samples", ("Setting", *FIGURES[:-1]), rows)
+    told = {turn: result["told"] for turn, result in ours.measured.items() if turn.giver}
+    rows = [(name, *shares(score, ruled(told, turns))) for name, turns in groups.items() if turns[0].giver]
+    table("Told who truly spoke", ("Setting", *SHARES), rows, "What is still wrong here is the ear's doing.")
+
+
+def print_slow_machine(score: ModuleType, groups: Groups, turns: list[Turn], jobs: int) -> None:
+    hurried = own("", results.measure("hurried", hearing.hear_in_a_hurry, hearing.key(), turns, jobs))
+    rows = [(name, *figures(score, hurried, group)) for name, group in groups.items()]
+    table("Looking less often, as on a slow machine", ("Setting", *FIGURES), rows)
 
 
 def print_doubts(score: ModuleType, ours: Entrant, groups: Groups) -> None:
@@ -100,18 +109,13 @@ def print_doubts(score: ModuleType, ours: Entrant, groups: Groups) -> None:
 
 
 def print_calibration(score: ModuleType, ours: Entrant) -> None:
-    def is_true(truth: Record, verdict: Record) -> bool:
-        if "ruling" in verdict:
-            return score.is_earned(truth, verdict)
-        return score.is_earned(truth, {**verdict, "ruling": verdict["doubt"]}) and verdict["end"] > truth["start"]
-
     rows = []
     for kind, name in (("doubt", "doubts"), ("ruling", "calls")):
         made = [(turn, verdict) for turn, verdicts in ours.verdicts.items() for verdict in verdicts if kind in verdict]
         for low, high in pairwise(BANDS):
             if band := [(turn, verdict) for turn, verdict in made if low < verdict["confidence"] <= high]:
                 claimed = f"{100 * sum(verdict['confidence'] for _, verdict in band) / len(band):.1f}%"
-                true = share([is_true(turn.truths[verdict["card"]], verdict) for turn, verdict in band])
+                true = share([report.is_true(score, turn, verdict) for turn, verdict in band])
                 rows.append((name, f"{low} to {high}", len(band), claimed, true))
     note = "A call is made as soon as its chance passes the threshold, and keeps the confidence that it had then."
     table("Confidence", ("Kind", "Confidence", "Number", "Mean confidence", "True"), rows, note)
@@ -180,6 +184,7 @@ def options() -> argparse.Namespace:
     parser.add_argument("--plot", type=Path, metavar="FILE", help="missed slips against false buzzes: .svg or .png")
     parser.add_argument("--jobs", type=int, default=1, help="processes")
     parser.add_argument("--second-opinion", action="store_true", help="only compare with and without whisper-small")
+    parser.add_argument("--slow-machine", action="store_true", help="only measure an ear that is always in a hurry")
     parser.add_argument("--sphinx-thresholds", action="store_true", help="only try PocketSphinx's; for fit turns")
     parser.add_argument("--yardstick", type=Path, default=YARDSTICK, metavar="FOLDER")
     args = parser.parse_args()
@@ -198,6 +203,8 @@ def main() -> None:
         return print_sphinx_thresholds(score, turns, args.jobs)
     if args.second_opinion:
         return print_second_opinion(score, groups, turns, args.jobs)
+    if args.slow_machine:
+        return print_slow_machine(score, groups, turns, args.jobs)
     ours = own(
         "referee", results.measure("referee", partial(hearing.hear, sweep=True), hearing.key(), turns, args.jobs)
     )

@@ -4,7 +4,7 @@ import copy
 import time
 from collections import deque
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -76,7 +76,14 @@ def hear(turn: Turn, *, sweep: bool) -> Record:
             again(cues)
         put = [call.args[1:] for call in spy.call_args_list]
         result["thresholds"] = {str(bar): _called(put, bar, samples, cues) for bar in THRESHOLDS}
+        result["told"] = _called(_with_true_speakers(put, turn), BUZZ["normal"], samples, cues)
     return result
+
+
+def hear_in_a_hurry(turn: Turn) -> Record:
+    listener = Listener(fresh_engine())
+    with patch.object(listener, "hear", partial(listener.hear, hurry=True)):
+        return timed(listener, turn)
 
 
 def hear_both_ways(turn: Turn) -> Record:
@@ -92,6 +99,12 @@ def measure_both_ways(turns: list[Turn], jobs: int) -> dict[Turn, Record]:
 
 def hear_with_vosk(turn: Turn, model: Path) -> Record:
     return timed(Listener(open_engine("vosk", model)), turn)
+
+
+def _with_true_speakers(put: list[tuple[Said, float]], turn: Turn) -> list[tuple[Said, float]]:
+    """As the peers have them: what is heard in a pause is left out."""
+    spoken = ((said, now, turn.speaker_of(said.text, *said.span)) for said, now in put)
+    return [(replace(said, voices={who: 1.0}, speaker=who), now) for said, now, who in spoken if who]
 
 
 def _called(put: list[tuple[Said, float]], threshold: float, samples: Samples, cues: Cues) -> list[Record]:

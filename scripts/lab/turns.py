@@ -4,6 +4,7 @@ import importlib.util
 import json
 import sys
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -51,6 +52,11 @@ class Turn:
     @cached_property
     def lines(self) -> list[Line]:
         return [tuple(line) for truth in self.truths for line in truth["said"]]
+
+    def speaker_of(self, heard: str, start: float, end: float) -> str | None:
+        """Of those who spoke then, whoever said the word most like it."""
+        said = [(who, word) for who, a, b, text in self.lines if a < end and start < b for word in text.split()]
+        return max(said, key=lambda one: SequenceMatcher(None, heard, one[1]).ratio())[0] if said else None
 
     def samples(self) -> Samples:
         return files.read(self.folder / "turn.wav")

@@ -1,7 +1,6 @@
 """From what a peer heard to its rulings."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from lab.turns import Record, Turn
@@ -34,14 +33,8 @@ def verdicts(turn: Turn, heard: list[Found], least: float = float("-inf")) -> li
         # One transcript may hold a guesser's forbidden word and then the giver's.
         for text in dict.fromkeys([*found.text.split(), found.text]):
             for ruling, match in (("correct", check_guess(card, text)), ("buzz", check_clue(card, text))):
-                speaker = match and _true_speaker(turn, match.heard, found)
+                speaker = match and turn.speaker_of(match.heard, found.start, found.end)
                 if speaker and (speaker == turn.giver) == (ruling == "buzz"):
                     verdict = {"card": found.card, "ruling": ruling, "word": match.word, "decided_at": found.decided_at}
                     rulings.setdefault(found.card, verdict)
     return list(rulings.values())
-
-
-def _true_speaker(turn: Turn, heard: str, found: Found) -> str | None:
-    """Of those who spoke then, whoever said the word most like it."""
-    said = [(who, word) for who, a, b, text in turn.lines if a < found.end and found.start < b for word in text.split()]
-    return max(said, key=lambda one: SequenceMatcher(None, heard, one[1]).ratio())[0] if said else None
