@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["referee", "scipy", "soxr", "torch"]
+# [tool.uv]
+# constraint-dependencies = ["onnxruntime==1.23.2"]
 # [tool.uv.sources]
 # referee = { path = "..", editable = true }
 # ///

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["piper-tts", "referee", "scipy", "soxr"]
+# [tool.uv]
+# constraint-dependencies = ["onnxruntime==1.23.2"]
 # [tool.uv.sources]
 # referee = { path = "..", editable = true }
 # ///

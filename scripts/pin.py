@@ -1,6 +1,7 @@
 """Write the versions in uv.lock into pyproject.toml, where every `uv run` and `uv sync` obeys them.
 
 uv.lock names the addresses that it was made from, so it stays out of git. These pins name none.
+A script with its own dependencies does not obey them, so ONNX Runtime's, on which close calls turn, is copied into it.
 
     uv run scripts/pin.py             pin what is locked now, as after `uv add`
     uv run scripts/pin.py --upgrade   move to the newest versions; then run the tests
@@ -15,6 +16,7 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
 PINS = re.compile(r"^constraint-dependencies = \[\n(.*?)^\]$", re.MULTILINE | re.DOTALL)
+RUNTIME = re.compile(r'"onnxruntime==[^"]+"')
 
 
 def locked(*options: str) -> list[str]:
@@ -29,6 +31,10 @@ def locked(*options: str) -> list[str]:
 
 def with_pins(text: str, pins: list[str]) -> str:
     return PINS.sub("constraint-dependencies = [\n" + "".join(f'    "{pin}",\n' for pin in pins) + "]", text)
+
+
+def with_runtime(script: str, project: str) -> str:
+    return RUNTIME.sub(RUNTIME.findall(project)[0], script)
 
 
 def main() -> None:
@@ -46,6 +52,9 @@ def main() -> None:
         text = with_pins(text, locked("--upgrade") if args.upgrade else locked())
     finally:
         PROJECT.write_text(text, encoding="utf-8")
+    for script in Path(__file__).parent.glob("*.py"):
+        if (old := script.read_text(encoding="utf-8")).startswith("# /// script"):
+            script.write_text(with_runtime(old, text), encoding="utf-8")
 
 
 if __name__ == "__main__":
