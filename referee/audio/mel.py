@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 BANDS = 80
 HOP = 160  # samples
 _WINDOW = 400
+_REACH = 2  # hops from the middle of a window to beyond its edge
 _PEAK = 1.0  # log10 power of the loudest cell: where ordinary recordings have theirs
 _RANGE = 8.0
 
@@ -34,7 +35,17 @@ def mel_power(samples: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(_filters() @ (spectrum.real**2 + spectrum.imag**2).T, np.float32)
 
 
-def log_mel(samples: NDArray[np.float32]) -> NDArray[np.float32]:
-    level = np.log10(np.maximum(mel_power(samples), 1e-20))
+def mel_power_after(known: NDArray[np.float32], samples: NDArray[np.float32]) -> NDArray[np.float32]:
+    """As `mel_power`, when its first columns are known."""
+    lead = min(known.shape[1], _REACH)
+    return np.hstack([known, mel_power(samples[(known.shape[1] - lead) * HOP :])[:, lead:]])
+
+
+def logarithmic(power: NDArray[np.float32]) -> NDArray[np.float32]:
+    level = np.log10(np.maximum(power, 1e-20))
     level = np.maximum(level - level.max(), -_RANGE) + _PEAK
     return np.asarray((level + 4) / 4, np.float32)
+
+
+def log_mel(samples: NDArray[np.float32]) -> NDArray[np.float32]:
+    return logarithmic(mel_power(samples))

@@ -22,4 +22,6 @@ class Tape:
     def between(self, start: float, end: float) -> Samples:
         """As much of that stretch as has been heard and is still held."""
         first, last = max(round(start * RATE), self.length - len(self._ring), 0), min(round(end * RATE), self.length)
-        return self._ring[np.arange(first, last) % len(self._ring)]
+        place, count = first % len(self._ring), max(0, last - first)
+        older = self._ring[place : place + count]
+        return np.concatenate([older, self._ring[: count - len(older)]])

@@ -4,6 +4,7 @@ import numpy as np
 
 from referee import folders
 from referee.audio import Samples
+from referee.audio.mel import BANDS, logarithmic, mel_power, mel_power_after
 from referee.ear.network import Matrix, Network
 from referee.ear.sizes import FRAME_SAMPLES, FRAMES
 
@@ -21,11 +22,12 @@ class Glancer:
             usual = stored["places"].astype(np.float32) @ stored["patterns"].astype(np.float32)
         self._usual = [np.array(part) for part in np.split(usual, np.cumsum(network.kept_widths)[:-1], axis=1)]
         self._kept: list[Matrix] = []
+        self._power: Matrix = np.zeros((BANDS, 0), np.float32)  # two columns a frame
         self._end = 0
 
     def in_full(self, window: Samples, end: int) -> tuple[Matrix, Matrix]:
         """Just as `Network.encode`."""
-        return self._encode(window, end, None)
+        return self._encode(mel_power(window), end, None)
 
     def glance(self, window: Samples, end: int) -> Matrix | None:
         """Nearly the same phones, or None if the last window is of no use to this one."""
@@ -36,9 +38,10 @@ class Glancer:
         # Whisper writes each frame's place into it, so a frame that moves up the window is told its new one.
         were = slice(moved, moved + count)
         past = [kept[were] - usual[were] + usual[:count] for kept, usual in zip(self._kept, self._usual, strict=True)]
-        return self._encode(window, end, past)[0]
+        power = mel_power_after(self._power[:, 2 * were.start : 2 * were.stop], window)
+        return self._encode(power, end, past)[0]
 
-    def _encode(self, window: Samples, end: int, past: list[Matrix] | None) -> tuple[Matrix, Matrix]:
-        phones, self._kept = self._network.encode_after(window, past)
-        self._end = end
+    def _encode(self, power: Matrix, end: int, past: list[Matrix] | None) -> tuple[Matrix, Matrix]:
+        phones, self._kept = self._network.encode_mel(logarithmic(power), past)
+        self._power, self._end = power, end
         return phones, self._kept[-1]

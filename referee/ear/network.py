@@ -66,9 +66,12 @@ class Network:
 
     def encode_after(self, window: Samples, past: list[Matrix] | None) -> tuple[Matrix, list[Matrix]]:
         """The phones, and all that a later `past` is cut from. Its rows stand in for the window's first frames."""
+        return self.encode_mel(log_mel(window), past)
+
+    def encode_mel(self, mel: Matrix, past: list[Matrix] | None) -> tuple[Matrix, list[Matrix]]:
         past = past or self._no_frames
         # The convolutions reach one frame back, and a frame is two columns.
-        mel = log_mel(window)[:, 2 * max(0, len(past[0]) - 1) :]
+        mel = mel[:, 2 * max(0, len(past[0]) - 1) :]
         phones, *kept = self._graphs["encoder"].run(None, {"mel": mel, **_numbered("past", past)})
         return phones, kept
 
