@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lab.whisper import HALF, Whisper
+from lab.whisper import HALF, Whisper, halved
 from referee.audio.mel import BANDS, log_mel
 from referee.ear.sizes import BASE
 from referee.speakers import detail, timbre
@@ -36,7 +36,7 @@ class PrintNet(nn.Module):
         self.centres = nn.Parameter(torch.randn(speakers, PRINT) * 0.1)
 
     def layer(self, index: int, x: Tensor) -> Tensor:
-        with torch.autocast("cpu", HALF):
+        with halved():
             return F.relu(self.norms[index](self.layers[index](x.flatten(0, 1)))).unflatten(0, x.shape[:2])
 
     def summary(self, x: Tensor, attended: Tensor) -> Tensor:
@@ -104,7 +104,7 @@ class SoundNet(VoiceNet):
     def frames(self, sounds: list[np.ndarray]) -> Tensor:
         found = [_stacked([mel_frames(log_mel(sound)) for sound in sounds])]
         for view, convolutions in zip(detail.VIEWS, self.views, strict=True):
-            with torch.autocast("cpu", HALF):
+            with halved():
                 x = convolutions(_stacked([view.picture(sound) for sound in sounds]).permute(0, 3, 1, 2))
             x = F.avg_pool2d(x, (x.shape[2] // found[0].shape[1], x.shape[3] // view.bands))
             found.append(x.permute(0, 2, 3, 1).flatten(2))
@@ -139,7 +139,7 @@ class TimbreNet(PrintNet):
 
     def forward(self, sounds: list[np.ndarray]) -> Tensor:
         parts = self.parts
-        with torch.autocast("cpu", HALF):
+        with halved():
             x = F.relu(parts["stem"](_stacked([timbre.picture(sound) for sound in sounds]).permute(0, 3, 1, 2)))
             for index in range(len(timbre.BLOCKS)):
                 around = parts[f"around{index}"](x) if f"around{index}" in parts else x

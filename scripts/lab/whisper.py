@@ -1,4 +1,4 @@
-"""Whisper in torch, frozen, for short inputs, with room for low-rank changes to its encoder."""
+"""Whisper in torch, frozen, for short inputs, with room for low-rank changes."""
 
 import time
 from collections.abc import Callable
@@ -12,7 +12,12 @@ from torch.nn import functional as F
 
 from referee.ear.sizes import Size
 
-HALF = torch.bfloat16
+# A processor without bfloat16 is far slower at imitating it than at single precision.
+HALF = torch.bfloat16 if torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
+
+
+def halved() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=HALF is torch.bfloat16)
 
 
 class Whisper:
