@@ -88,8 +88,10 @@ def hear_in_a_hurry(turn: Turn) -> Record:
 
 def hear_both_ways(turn: Turn) -> Record:
     """One after the other, so that both meet the same load on the machine."""
-    ways = {"default": False, "second opinion": True}
-    return {name: timed(Listener(fresh_engine(second_opinion=on)), turn) for name, on in ways.items()}
+    engine = fresh_engine(second_opinion=True)
+    listen_for = engine.listen_for
+    engine.listen_for = lambda phrases, **_: listen_for(phrases, thorough=True)  # in Taboo too, unlike a game
+    return {"default": timed(Listener(fresh_engine()), turn), "second opinion": timed(Listener(engine), turn)}
 
 
 def measure_both_ways(turns: list[Turn], jobs: int) -> dict[Turn, Record]:
