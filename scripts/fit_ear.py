@@ -7,16 +7,18 @@
 # ///
 """Fit an ear: teach Whisper's encoder two-second windows of a noisy room, and to name their phones.
 
-The decoder stays as it is, so it keeps its vocabulary. The encoder learns to serve it and the phone head at once.
+The encoder learns to serve the decoder and the phone head at once. Of the decoder only its attention to the audio may
+change, so it keeps its vocabulary.
 """
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import torch
 from lab import corpus, fitting, rooms
 from lab.corpus import Word
-from lab.whisper import HALF, Whisper, train
+from lab.whisper import HALF, Whisper, halved, train
 from lab.windows import Windows
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -25,13 +27,17 @@ from wordfreq import top_n_list
 from referee import folders, models
 from referee.audio.mel import log_mel
 from referee.ear.phones import GAP, NUMBER, PHONES
-from referee.ear.sizes import BASE, PHONE_WIDTH, SIZES, SMALL, WINDOW
+from referee.ear.sizes import BASE, PHONE_WIDTH, SIZES, SMALL, WINDOW, Size
 from referee.ear.spelling import END, Speller
 from referee.words import pronounce
 
 BATCH = 16
-RANKS, STEPS = {BASE: 24, SMALL: 16}, {BASE: 3300, SMALL: 1100}
+STEPS = {BASE: 3300, SMALL: 1100}
+RANKS = {BASE: (16, 24, 8), SMALL: (0, 16, 0)}  # the encoder's lowest layers, its others, the decoder's attention to it
+FURTHER_RATE = 0.7  # of a first fit's
+TAKEN_BACK = 0.4  # of a further fit, which learns its speakers too well: new ones are heard best in between
 LONE = 2  # windows in a batch that hold one word and nothing else
+ROWDY = 2  # words that are talked over are the hardest, so they get more practice
 PROMPT = (50258, 50259, 50359, 50363)  # start, English, transcribe, no timestamps
 
 
@@ -51,34 +57,46 @@ def words_within(words: list[Word]) -> list[str]:
     return [text for text, a, b in words if a + 0.4 * (b - a) > 0 and a + 0.6 * (b - a) < WINDOW]
 
 
+def ranks(size: Size) -> dict[str, int]:
+    """The weights that are changed, and the rank of each change."""
+    (lowest, others, decoder), found = RANKS[size], {}
+    attention = [f"{part}_proj" for part in ("q", "k", "v", "out")]
+    for layer in range(size.layers):
+        for part in [*(f"self_attn.{part}" for part in attention), "fc1", "fc2"]:
+            found[f"encoder.layers.{layer}.{part}"] = lowest if layer < size.unchanged else others
+        found |= {f"decoder.layers.{layer}.encoder_attn.{part}": decoder for part in attention}
+    return {name: rank for name, rank in found.items() if rank}
+
+
 class Changes(nn.Module):
     def __init__(self, whisper: Whisper):
         super().__init__()
-        self.low, size, rank = nn.ParameterDict(), whisper.size, RANKS[whisper.size]
-        for layer in range(size.unchanged, size.layers):
-            for part in (
-                "self_attn.q_proj",
-                "self_attn.k_proj",
-                "self_attn.v_proj",
-                "self_attn.out_proj",
-                "fc1",
-                "fc2",
-            ):
-                name = f"encoder.layers.{layer}.{part}"
-                rows, columns = whisper.weights[f"{name}.weight"].shape
-                down, up = (
-                    nn.Parameter(torch.randn(rank, columns) / columns**0.5),
-                    nn.Parameter(torch.zeros(rows, rank)),
-                )
-                whisper.changes[name] = down, up
-                self.low.update({f"{name}.down".replace(".", "/"): down, f"{name}.up".replace(".", "/"): up})
+        self.low, size = nn.ParameterDict(), whisper.size
+        for name, rank in ranks(size).items():
+            rows, columns = whisper.weights[f"{name}.weight"].shape
+            down, up = nn.Parameter(torch.randn(rank, columns) / columns**0.5), nn.Parameter(torch.zeros(rows, rank))
+            whisper.changes[name] = down, up
+            self.low.update({f"{name}.down".replace(".", "/"): down, f"{name}.up".replace(".", "/"): up})
         self.prompt = nn.Parameter(whisper.weights["decoder.embed_tokens.weight"][list(PROMPT)].float())
         self.narrow = nn.Linear(2 * size.width, PHONE_WIDTH)
         self.convs = nn.ModuleList(nn.Conv1d(PHONE_WIDTH, PHONE_WIDTH, 5, padding=2) for _ in range(2))
         self.out = nn.Linear(PHONE_WIDTH, len(PHONES))
 
+    def named(self) -> dict[str, Tensor]:
+        """The weights, by their names in the file."""
+        return {name.removeprefix("low.").replace("/", "."): part for name, part in self.state_dict().items()}
+
+    def move_towards(self, file: Path, share: float) -> None:
+        """So much of the way to a saved ear, which may change fewer weights."""
+        with np.load(file) as saved:
+            for name, part in self.named().items():
+                if name in saved:
+                    part.lerp_(torch.from_numpy(saved[name]).float(), share)
+                elif name.endswith(".up"):
+                    part.mul_(1 - share)
+
     def phones(self, middle: Tensor, top: Tensor) -> Tensor:
-        with torch.autocast("cpu", HALF):
+        with halved():
             x = self.narrow(torch.cat([F.layer_norm(stage, stage.shape[2:]) for stage in (middle, top)], 2))
             for conv in self.convs:
                 x = x + F.gelu(conv(F.layer_norm(x, (PHONE_WIDTH,)).transpose(1, 2))).transpose(1, 2)
@@ -89,13 +107,17 @@ def main() -> None:
     parser = fitting.options(__doc__)
     parser.add_argument("model", choices=SIZES, nargs="?", default=BASE.model)
     parser.add_argument("--steps", type=int)
+    parser.add_argument("--further", action="store_true", help="go on from the ear in models/")
     args = parser.parse_args()
     size = SIZES[args.model]
     torch.manual_seed(0)
     folder = models.locate(size.model)
     whisper, spell = Whisper(folder, size), cache(Speller(folder).tokens)
     clips = [clip for clip in corpus.load(args.work) if not clip.held_out]
-    windows, net = Windows(clips, rooms.World(args.speech, "fit")), Changes(whisper)
+    windows, net = Windows(clips, rooms.World(args.speech, "fit"), ROWDY), Changes(whisper)
+    file = folders.bundled("models") / size.changes
+    if args.further:
+        net.move_towards(file, 1)
     words = {word[0] for clip in clips for word in clip.words} | set(filter(str.isascii, top_n_list("en", 20000)))
     tokens = sorted({END}.union(*(spell(word) for word in words if word.replace("'", "").isalpha())))
     embeddings, place = whisper.weights["decoder.embed_tokens.weight"], {token: i for i, token in enumerate(tokens)}
@@ -118,17 +140,19 @@ def main() -> None:
             "words": 0.4 * F.cross_entropy((states[padded >= 0] @ outputs.T).float(), wanted),
         }
 
+    rate = 1e-3 * (FURTHER_RATE if args.further else 1)
     groups = [
-        {"params": net.low.parameters(), "lr": 1e-3},
-        {"params": [net.prompt], "lr": 1e-3},
-        {"params": [p for part in (net.narrow, net.convs, net.out) for p in part.parameters()], "lr": 1.5e-3},
+        {"params": net.low.parameters(), "lr": rate},
+        {"params": [net.prompt], "lr": rate},
+        {"params": [p for part in (net.narrow, net.convs, net.out) for p in part.parameters()], "lr": 1.5 * rate},
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-    train(net, losses, optimiser, args.steps or STEPS[size], args.work / f"{size.model}.pt")
-    weights = {
-        k.removeprefix("low.").replace("/", "."): v.numpy().astype(np.float16) for k, v in net.state_dict().items()
-    }
-    np.savez_compressed(folders.bundled("models") / size.changes, tokens=np.array(tokens, np.uint16), **weights)
+    checkpoint = args.work / f"{size.model}{'-further' * args.further}.pt"
+    train(net, losses, optimiser, args.steps or STEPS[size], checkpoint)
+    if args.further:
+        net.move_towards(file, TAKEN_BACK)
+    weights = {name: part.numpy().astype(np.float16) for name, part in net.named().items()}
+    np.savez_compressed(file, tokens=np.array(tokens, np.uint16), **weights)
 
 
 if __name__ == "__main__":

@@ -69,10 +69,10 @@ def test_a_stricter_referee_buzzes_on_less():
 @pytest.mark.parametrize(
     ("text", "voices", "kind", "confidence"),
     [
-        ("cheese", {"Ada": 0.5, "Ben": 0.5}, "doubt", 0.316),
-        ("cheese", {"Ada": 0.92, "Ben": 0.08}, "buzz", 0.879),
-        ("pizza", {"Ben": 0.3, "Cy": 0.7}, "doubt", 0.639),
-        ("pizza", {"Ben": 0.7, "Cy": 0.3}, "correct", 0.918),
+        ("cheese", {"Ada": 0.5, "Ben": 0.5}, "doubt", 0.214),
+        ("cheese", {"Ada": 0.92, "Ben": 0.08}, "buzz", 0.919),
+        ("pizza", {"Ben": 0.3, "Cy": 0.7}, "doubt", 0.582),
+        ("pizza", {"Ben": 0.7, "Cy": 0.3}, "correct", 0.951),
         ("pizza", {"Ben": 1.0}, "correct", 0.997),
     ],
 )

@@ -1,11 +1,19 @@
-"""What the sound and timbre networks make of synthetic voices that they never learnt from, in a made-up room."""
+"""What the voice networks make of synthetic voices that they never learnt from, in a made-up room."""
 
 from itertools import combinations
 
 import numpy as np
+import onnxruntime
 import pytest
 
+from referee import folders, models
 from referee.audio import RATE
+from referee.audio.mel import log_mel
+from referee.ear import graphs
+from referee.ear.layers import Graph
+from referee.ear.merging import Merged
+from referee.ear.network import Network
+from referee.ear.sizes import BASE
 from referee.listening.activity import stretches
 from referee.speakers import detail
 from referee.speakers.network import Printer
@@ -77,3 +85,15 @@ def test_a_convolution_is_the_weighted_sum_around_each_place(size, stride):
 
     expected = [[around(time, height) for height in range(0, 6, stride[1])] for time in range(0, 7, stride[0])]
     np.testing.assert_allclose(convolved(picture, kernel, bias, stride), expected, atol=1e-5)
+
+
+def test_the_third_network_reads_whisper_as_it_was_fitted_on_it_without_the_ears_changes():
+    download, samples = models.locate(BASE.model), clip("Ada", "roll call")[:RATE]
+
+    def frames(changed):
+        weights = Merged(download / "model.safetensors", folders.bundled("models"), BASE, changed=changed)
+        session = onnxruntime.InferenceSession(graphs.voice(Graph(weights, BASE)))
+        return session.run(None, {"mel": log_mel(samples)})[0]
+
+    read = Network(download).voice_frames(samples)
+    assert np.abs(read - frames(changed=False)).mean() < np.abs(read - frames(changed=True)).mean() / 10

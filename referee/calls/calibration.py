@@ -4,10 +4,10 @@ import math
 
 from referee.calls.terms import Nearly
 
-# Logistic curves, from scripts/fit_calibration.py. A doubt's chance says much less than a call's does.
-_SLOPE, _DOUBTS_SLOPE = 0.54, 0.28
-_SHIFT: dict[Nearly, float] = {"buzz": 0.66, "correct": 1.96}
-_DOUBTS_SHIFT: dict[Nearly, float] = {"buzz": -0.77, "correct": 0.81}
+# Logistic curves, from scripts/fit_calibration.py. Calls have one, and doubts another.
+_SLOPE, _DOUBTS_SLOPE = 0.39, 0.72
+_SHIFT: dict[Nearly, float] = {"buzz": 1.48, "correct": 2.63}
+_DOUBTS_SHIFT: dict[Nearly, float] = {"buzz": -1.3, "correct": 0.94}
 _MOST = 0.997
 
 

@@ -12,8 +12,8 @@ from referee.ear.sizes import Size
 
 
 class Merged:
-    def __init__(self, theirs: Path, ours: Path, size: Size) -> None:
-        self._theirs, self._inputs = theirs, ours / size.inputs
+    def __init__(self, theirs: Path, ours: Path, size: Size, *, changed: bool = True) -> None:
+        self._theirs, self._inputs, self._changed = theirs, ours / size.inputs, changed
         with np.load(ours / size.changes) as saved:
             self._ours = {name: part if name == "tokens" else part.astype(np.float32) for name, part in saved.items()}
 
@@ -43,7 +43,7 @@ class Merged:
                 return None
             weight = file.get_tensor(f"model.{name}")
         part = name.removesuffix(".weight")
-        if f"{part}.up" in self._ours:
+        if self._changed and f"{part}.up" in self._ours:
             # In double precision, so that every machine rounds to the same whole numbers.
             weight = weight + self._ours[f"{part}.up"].astype(np.float64) @ self._ours[f"{part}.down"]
         return np.asarray(weight, np.float32)

@@ -46,13 +46,14 @@ def _prepare(download: Path, folder: Path, size: Size) -> None:
     from referee.ear.layers import Graph
     from referee.ear.merging import Merged
 
-    weights = Merged(download / "model.safetensors", folders.bundled("models"), size)
+    sources = download / "model.safetensors", folders.bundled("models"), size
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         draft = Path(scratch) / folder.name
         draft.mkdir()
         for name in GRAPHS[size]:
+            weights = Merged(*sources, changed=name != "voice")
             replace_whole(draft / f"{name}.onnx", getattr(graphs, name)(Graph(weights, size)))
-        for name, table in weights.tables().items():
+        for name, table in Merged(*sources).tables().items():
             np.save(saved := io.BytesIO(), table)
             replace_whole(draft / f"{name}.npy", saved.getvalue())
         draft.rename(folder)

@@ -26,7 +26,7 @@ class Size:
 
     @property
     def unchanged(self) -> int:
-        """The lowest layers are left as they were, so that the voice network can read them."""
+        """How many of the lowest layers the voice network reads, in a copy without our changes."""
         return self.layers // 3
 
     @property

@@ -10,13 +10,18 @@ from referee.ear.sizes import WINDOW
 SHARES = {"libri": 0.5, "speechocean": 0.25, "common": 0.04, "speech-commands": 0.03, "piper": 0.18}
 LONE_SHARES = (0.72, 0.16, 0.06, 0.01, 0.05)  # most tries at a sentence find no such word
 PACED = 0.5  # the share of speech whose pace is changed
+CUT_IN, INTERJECTED = (
+    0.18,
+    0.06,
+)  # the shares of remarks that the next cuts into, and of windows with a word across them
 
 
 class Windows:
     """Two seconds cut from anywhere in a simulated conversation, with the words that touch them."""
 
-    def __init__(self, clips: list[Clip], world: rooms.World):
-        self.world = world
+    def __init__(self, clips: list[Clip], world: rooms.World, rowdy: float = 1):
+        """People talk over one another `rowdy` times as often as usual."""
+        self.world, self.rowdy = world, rowdy
         self.groups = [[clip for clip in clips if clip.source.startswith(name)] for name in SHARES]
         self.odds = [np.array([len(clip.words) for clip in group]) for group in self.groups]
 
@@ -62,8 +67,9 @@ class Windows:
             if now is None:
                 now = rng.uniform(0.1, 1.9) if rng.random() < 0.2 else -rng.uniform(0, length)
             place(samples, words, now)
-            now += max(0.2, length + (-rng.uniform(0.1, 0.6) if rng.random() < 0.18 else rng.uniform(0.05, 1.0)))
-        if rng.random() < 0.06:
+            pause = -rng.uniform(0.1, 0.6) if rng.random() < CUT_IN * self.rowdy else rng.uniform(0.05, 1.0)
+            now += max(0.2, length + pause)
+        if rng.random() < INTERJECTED * self.rowdy:
             place(*self.remark(rng, True), rng.uniform(0, 1.5))
         if rng.random() < 0.05:
             wave = np.sin(np.arange(rng.integers(2000, 9000)) * rng.uniform(0.04, 0.6)) * rng.uniform(1, 9)
