@@ -47,13 +47,14 @@ def _prepare(download: Path, folder: Path, size: Size) -> None:
     from referee.ear.merging import Merged
 
     sources = download / "model.safetensors", folders.bundled("models"), size
+    weights, plain = Merged(*sources), Merged(*sources, changed=False)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         draft = Path(scratch) / folder.name
         draft.mkdir()
         for name in GRAPHS[size]:
-            weights = Merged(*sources, changed=name != "voice")
-            replace_whole(draft / f"{name}.onnx", getattr(graphs, name)(Graph(weights, size)))
-        for name, table in Merged(*sources).tables().items():
+            graph = Graph(plain if name == "voice" else weights, size)
+            replace_whole(draft / f"{name}.onnx", getattr(graphs, name)(graph))
+        for name, table in weights.tables().items():
             np.save(saved := io.BytesIO(), table)
             replace_whole(draft / f"{name}.npy", saved.getvalue())
         draft.rename(folder)

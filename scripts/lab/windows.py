@@ -10,10 +10,8 @@ from referee.ear.sizes import WINDOW
 SHARES = {"libri": 0.5, "speechocean": 0.25, "common": 0.04, "speech-commands": 0.03, "piper": 0.18}
 LONE_SHARES = (0.72, 0.16, 0.06, 0.01, 0.05)  # most tries at a sentence find no such word
 PACED = 0.5  # the share of speech whose pace is changed
-CUT_IN, INTERJECTED = (
-    0.18,
-    0.06,
-)  # the shares of remarks that the next cuts into, and of windows with a word across them
+CUT_IN = 0.18  # the share of remarks that the next cuts into
+INTERJECTED = 0.06  # the share of windows with a short remark across them
 
 
 class Windows:
