@@ -4,7 +4,10 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from referee.words.lexicon import is_ordinary
+
 END = 50257  # <|endoftext|>
+_SHORT = 3  # letters: an unknown word of so few is as likely an abbreviation as a name
 
 
 class Speller:
@@ -12,15 +15,17 @@ class Speller:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
     def tokens(self, phrase: str) -> tuple[int, ...]:
-        """Lower case, except where capitals take fewer tokens, which is how Whisper knows a name."""
+        """Whisper knows a word best in the case that takes fewer tokens. Where they tie, a name gets its capital."""
         found: list[int] = []
         for word in phrase.split():
-            ways = (
-                self._tokenizer.encode(f" {way}", add_special_tokens=False).ids for way in (word, word.capitalize())
-            )
-            shortest: list[int] = min(ways, key=len)
+            named = word.isalpha() and len(word) > _SHORT and not is_ordinary(word)
+            ways = (word.capitalize(), word) if named else (word, word.capitalize())
+            shortest = min(map(self._encode, ways), key=len)
             found += shortest
         return tuple(found)
 
     def starts_a_word(self, token: int) -> bool:
         return token == END or (self._tokenizer.id_to_token(token) or "").startswith("Ġ")
+
+    def _encode(self, word: str) -> list[int]:
+        return list(self._tokenizer.encode(f" {word}", add_special_tokens=False).ids)
