@@ -50,6 +50,19 @@ def test_a_pause_inside_a_compound_costs_little():
     assert spot("football", "F UH T | B AO L |").cost == pytest.approx(1.5)
 
 
+@pytest.mark.parametrize(
+    ("word", "sounds"),
+    [("pass", "P AA S"), ("bath", "B AO TH"), ("laugh", "L AA F"), ("dance", "D AA N S"), ("plant", "P L AA N T")],
+)
+def test_a_broad_a_costs_little(word, sounds):
+    assert spot(word, f"{sounds} |").cost == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(("word", "sounds"), [("cat", "K AA T"), ("band", "B AA N D"), ("boss", "B AE S")])
+def test_no_other_word_may_change_its_vowel(word, sounds):
+    assert spot(word, f"{sounds} |").cost > 10
+
+
 def test_a_word_that_ended_long_ago_is_not_offered_again():
     assert Spotter(["cat"]).spots(window("K AE T |", first=5), 65, 0) == []
 

@@ -8,16 +8,20 @@ from numpy.typing import NDArray
 
 from referee.ear.phones import BLANK, GAP, NUMBER, PHONES
 from referee.words import pronounce
+from referee.words.sounds import Sound
 
 # A path is one whole number, its score times _NAT plus the frame where it began, so that `maximum` carries both.
 _FRAMES = 128
 _NAT = 64 * _FRAMES
 _NEVER = -(2**29)
-_BETWEEN, _OPENING = len(PHONES), len(PHONES) + 1  # two more columns of scores
+_BETWEEN, _OPENING, _EITHER_A = range(len(PHONES), len(PHONES) + 3)  # more columns of scores
 _INNER_GAP = 1.5  # the cost of hearing "fire fly" for "firefly"
 _NO_OPENING = 5.0  # the most that it costs to start inside other speech
 _NO_CLOSING = 5.0
 _PER_PHONE = 1.6  # of merit
+# The dictionary is American. Before these sounds, many other speakers have the broad A of "pahs" and "plahnt".
+_BROADENING = (("F",), ("S",), ("TH",), ("N", "S"), ("N", "T"), ("N", "CH"), ("M", "P"))
+_BROAD_A = 0.5  # its cost
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Spotter:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._chains = [(phrase, way) for phrase in phrases for way in pronounce(phrase)]
         chains = [
-            [_OPENING, BLANK, *[label for phone in way for label in (NUMBER[phone], _BETWEEN)][:-1], BLANK, GAP]
+            [_OPENING, BLANK, *[label for column in _columns(way) for label in (column, _BETWEEN)][:-1], BLANK, GAP]
             for _, way in self._chains
         ]
         self._labels = np.array([label for chain in chains for label in chain], np.intp)
@@ -86,7 +90,8 @@ class Spotter:
     def _paths(self, phones: NDArray[np.float32]) -> NDArray[np.int32]:
         fits = np.maximum(phones - phones.max(1, keepdims=True), -12)
         between, opening = np.maximum(fits[:, BLANK], fits[:, GAP] - _INNER_GAP), np.maximum(fits[:, GAP], -_NO_OPENING)
-        scores = (np.column_stack([fits, between, opening]) * (_NAT // _FRAMES)).astype(np.int32) * _FRAMES
+        either_a = np.maximum(fits[:, NUMBER["AE"]], fits[:, [NUMBER["AA"], NUMBER["AO"]]].max(1) - _BROAD_A)
+        scores = (np.column_stack([fits, between, opening, either_a]) * (_NAT // _FRAMES)).astype(np.int32) * _FRAMES
         paths: NDArray[np.int32] = scores.take(self._labels, axis=1)
         for state, path in enumerate(_lead_ins(scores[:, _OPENING].tolist(), scores[:, BLANK].tolist())):
             paths[:, self._starts + state] = path[:, None]
@@ -99,6 +104,12 @@ class Spotter:
             best *= self._within
             row += best
         return paths
+
+
+def _columns(way: Sound) -> Iterator[int]:
+    for after, phone in enumerate(way, 1):
+        either = phone == "AE" and any(way[after : after + len(sounds)] == sounds for sounds in _BROADENING)
+        yield _EITHER_A if either else NUMBER[phone]
 
 
 def _lead_ins(openings: list[int], blanks: list[int]) -> NDArray[np.int32]:
