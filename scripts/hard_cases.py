@@ -35,6 +35,8 @@ def build(args: argparse.Namespace, folder: Path) -> dict[str, list[Turn]]:
         builder = Builder(CASES.get(name, CASES["plain"]), crowd, world)
         if name == TALK:
             folders = builder.talk_turns(folder / name, args.size * TALK_A_CARD)
+        elif CASES[name].lone:
+            folders = builder.lone_turns(folder / name, args.size)
         else:
             folders = (builder.scripted_turns if CASES[name].script else builder.turns)(folder / name, args.size)
         built[name] = [Turn(each) for each in folders]
@@ -46,9 +48,9 @@ def print_cases(score: ModuleType, cases: dict[str, list[Turn]], measured: dict[
     sampled, bare = ({turn: result[way] for turn, result in measured.items()} for way in WAYS)
     rows = []
     for name, turns in cases.items():
-        cards, voices = report.ruled(sampled, turns), "synthetic" if CASES[name].script else "recorded"
+        cards = report.ruled(sampled, turns)
         figures = [*report.shares(score, cards), report.shares(score, report.ruled(bare, turns))[0]]
-        rows.append((CASES[name].title, voices, len(cards), *(figures if cards else [""] * len(figures))))
+        rows.append((CASES[name].title, CASES[name].voices, len(cards), *(figures if cards else [""] * len(figures))))
     head = ("Case", "Voices", "Cards", *report.SHARES, "Right, with no voice samples")
     note = "A card is two short remarks in a simulated room like the yardstick's `table`, and is scored as there."
     report.table("Hard cases", head, rows, note)

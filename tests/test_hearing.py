@@ -149,6 +149,14 @@ def test_short_commands_count_by_themselves_and_from_the_right_player(situation,
     assert set(calls(situation, *script)) == {("command", command) for command in expected}
 
 
+@pytest.mark.parametrize("later", [0, 1.1], ids=["after a clue", "after a silence"])
+@pytest.mark.parametrize(("giver", "guesser"), [("Ada", "Ben"), ("Ben", "Ada"), ("Cy", "Dan")])
+def test_a_pass_is_heard_the_first_time_in_an_american_accent_or_an_english_one(giver, guesser, later):
+    others = tuple(player for player in PLAYERS if player not in (giver, guesser))
+    situation = replace(TABOO, giver=giver, guessers=(guesser,), others=others)
+    assert calls(situation, f"{giver}: {CLUE['pizza']}", later, f"{giver}: Pass.") == [("command", "pass")]
+
+
 def test_a_command_that_means_nothing_now_is_not_taken_for_another():
     script = [f"Ada: Referee, {command}." for command in ("correct", "foul", "resume")]
     assert calls(Situation(commands=frozenset({"score", "pause", "undo"})), *script) == []

@@ -9,7 +9,7 @@ from referee.calls import commands, steal
 from referee.calls.calibration import calibrated
 from referee.calls.guesses import Answer, Guess, Guesses, overlap
 from referee.calls.history import History
-from referee.calls.terms import SETTLE, Call, Kind, Nearly, Said, Situation, Span, Strictness
+from referee.calls.terms import SETTLE, Call, Kind, Nearly, Said, Situation, Span, Strictness, weighed
 from referee.cards import Card
 from referee.words import check_clue, check_guess, spoken_forms
 
@@ -42,10 +42,6 @@ def _printed(card: Card) -> set[str]:
     for word in filter(str.strip, (card.answer, *card.taboo, *card.accept)):
         forms += [*spoken_forms(Card(word), clues=False)[:1], *re.findall(r"[\w' ]+", word.lower())]
     return {part for form in forms for part in (form.strip(), *form.split())}
-
-
-def _weighed(chance: float, odds: float) -> float:
-    return chance * odds / (chance * odds + 1 - chance)
 
 
 class Caller:
@@ -90,13 +86,13 @@ class Caller:
         if not card or text not in _forms(card, situation.phase == "taboo"):
             return confidence
         odds = CARD_WORD if situation.phase == "taboo" else MIMED_ANSWER
-        return _weighed(confidence, odds if text in _printed(card) else odds * OTHER_FORM)
+        return weighed(confidence, odds if text in _printed(card) else odds * OTHER_FORM)
 
     def consider(self, said: Said, now: float) -> Call | None:
         if not self.cares(said.text, said.start, said.end):
             return None
         if self.history.own_speech(said.start, said.end, slack=0.0):
-            said = replace(said, confidence=_weighed(said.confidence, OVER_OUR_VOICE))
+            said = replace(said, confidence=weighed(said.confidence, OVER_OUR_VOICE))
         if said.text in (*_YES, *steal.LEAD_INS) and said.confidence > 0.1:
             self._asides.append(said)
         situation = self.history.at(said.start)
@@ -157,7 +153,7 @@ class Caller:
         if situation.phase in ("steal", "answer"):  # the team speaks as one, and its rivals keep quiet
             self._guesses.note(situation.deal, Guess(said, sure * max(guessers, 0.9 * (guessers > 0.05))))
             return None
-        self._guesses.note(situation.deal, Guess(said, _weighed(sure, CLUED_ANSWER if taboo else 1) * guessers))
+        self._guesses.note(situation.deal, Guess(said, weighed(sure, CLUED_ANSWER if taboo else 1) * guessers))
         answers = self._guesses.answers(situation.deal, card, said.end - _PHRASE, said.end)
         answer = max((one for one in answers if one.said.end == said.end), key=lambda one: one.chance, default=None)
         slip = Answer(said, sure * giver, slipped) if slipped else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from referee.calls.terms import REFEREE, Command, Said, Situation
+from referee.calls.terms import REFEREE, Command, Said, Situation, weighed
 from referee.words import check_clue, check_guess
 
 _TO_THE_REFEREE: tuple[Command, ...] = ("correct", "foul", "undo", "pause", "resume", "score", "time")
@@ -18,6 +18,7 @@ PHRASES: dict[str, Command] = {
 }
 BY_ITSELF = frozenset({"go", "pass", "skip"})
 _SURE = 0.6
+_LONE_PASS = 3.0  # the odds that a giver's one word is a pass, against any other given word
 
 
 def phrases(situation: Situation) -> Iterator[str]:
@@ -35,7 +36,7 @@ def command(said: Said, situation: Situation) -> Command | None:
         if not said.alone or (card and (check_guess(card, said.text) or check_clue(card, said.text))):
             return None
     if meant == "pass":  # it costs a point, so the speaker counts for as much as the word
-        return meant if said.confidence * said.by([situation.giver]) >= _SURE else None
+        return meant if weighed(said.confidence, _LONE_PASS) * said.by([situation.giver]) >= _SURE else None
     if meant == "go":
         performer = said.by([situation.giver, *situation.others]) > 0.05 or not situation.others
         return meant if performer and said.confidence >= _SURE / 2 else None

@@ -60,6 +60,11 @@ STRANGER = "\0stranger"  # among the voices: nobody who plays
 REFEREE = "\0referee"  # our own loudspeaker
 
 
+def weighed(chance: float, odds: float) -> float:
+    """The chance of something that was so many times likelier beforehand than the ear assumes."""
+    return chance * odds / (chance * odds + 1 - chance)
+
+
 @dataclass(frozen=True)
 class Said:
     """A phrase that may have been said. The caller gets it again as more is learnt, and a last time as `settled`."""

@@ -19,6 +19,8 @@ CARDS_A_TURN = 10
 TALK_TURN, TALK_CARD = 60, 10  # seconds
 _READING, _BETWEEN, _AFTER = 0.35, 0.3, 0.45  # seconds of quiet before, between and after a card's two remarks
 _GUESSING_VOICES = ("norman", "kristin", "norman", "kristin", "cori")
+_GIVING_VOICES = ("kristin", "cori")  # norman cannot say one word without babbling
+_STUCK = "This one is very hard."
 _ROLL_CALL = "Hello there, I am ready to play, and this is how I sound when I am guessing at a party with my family."
 _IS_IT = 0.3  # seconds, roughly. A voice that is given one word alone may babble
 Spoken = tuple[str, Remark]
@@ -61,8 +63,28 @@ class Builder:
                 sound = take(f"Is it {entry[-1]}?", voice)
                 guess = Remark(sound, entry[-1], _IS_IT, len(sound) / RATE)
                 card, opening = next(filter(None, (self._card(GUESS, entry[0], guess, giver) for _ in range(100))))
-                _act(stage, card, GUESS, entry[0], [(giver, opening), (voice, guess)])
+                _act(stage, card, GUESS.ruling, entry[0], [(giver, opening), (voice, guess)])
             stage.save(folder := Path(f"{stem}-{number:02}"), samples | {giver: self.people[giver].sample})
+            yield folder
+
+    def lone_turns(self, stem: Path, size: int) -> Iterator[Path]:
+        """A synthetic giver says one word, after a remark of their own or a recorded guesser's."""
+        words, paces = cycle(self.case.lone.split()), iter(np.linspace(0.85, 1.3, size).round(3).tolist())
+        for number, first in enumerate(range(0, size, CARDS_A_TURN)):
+            voice, guesser = _GIVING_VOICES[number % len(_GIVING_VOICES)], self.queue[number % len(self.queue)]
+            stage = Stage(self.world, Cast(voice, [guesser], []), Conditions(), np.random.default_rng(number))
+            for word in islice(words, min(CARDS_A_TURN, size - first)):
+                sound = take(f"{word.title()}.", voice, next(paces))
+                remark = Remark(sound, word, 0.0, len(sound) / RATE)
+                opener, opening = voice, Remark(np.pad(take(_STUCK, voice), (0, RATE // 3)), _STUCK)
+                if len(stage.cards) % 3:
+                    opener, opening = guesser, self.chat[guesser][self.rng.integers(len(self.chat[guesser]))].remark()
+                cards = (Card(str(one)) for one in self.rng.permutation(mining.card_words()))
+                card = next(card for card in cards if _is_clear(card, f"{opening.text} {word}"))
+                ruling = None if self.case.near_miss else "pass"
+                _act(stage, card, ruling, "pass", [(opener, opening), (voice, remark)])
+            samples = {voice: take(_ROLL_CALL, voice), guesser: self.people[guesser].sample}
+            stage.save(folder := Path(f"{stem}-{number:02}"), samples)
             yield folder
 
     def talk_turns(self, stem: Path, seconds: int) -> Iterator[Path]:
@@ -110,7 +132,7 @@ class Builder:
             a_guess_first = not cast.giver or (play.who == "giver" and stage.cards)
             opener = str(self.rng.choice(cast.guessers)) if a_guess_first else cast.giver
             if made := self._card(play, word, remark, opener, trap=play.trap and opener != cast.giver):
-                return _act(stage, made[0], play, word, [(opener, made[1]), (name, remark)])
+                return _act(stage, made[0], play.ruling, word, [(opener, made[1]), (name, remark)])
 
     def _card(
         self, play: Play, word: str, remark: Remark, opener: str, trap: bool = False
@@ -128,12 +150,12 @@ class Builder:
         return Card(answer, taboo if self.case.players[0] else ()), opening
 
 
-def _act(stage: Stage, card: Card, play: Play, word: str, remarks: list[Spoken]) -> None:
+def _act(stage: Stage, card: Card, ruling: str | None, word: str, remarks: list[Spoken]) -> None:
     dealt, said = stage.now, []
     for (name, remark), quiet in zip(remarks, (_READING, _BETWEEN), strict=True):
         stage.now += quiet
         began = stage.say(name, remark.samples)
         said.append((name, round(began, 2), round(stage.now, 2), remark.text))
     moment = {"start": round(began + remark.start, 2), "end": round(began + remark.end, 2)}
-    stage.deal(card, dealt, {"ruling": play.ruling, "word": word.lower(), **moment, "said": said})
+    stage.deal(card, dealt, {"ruling": ruling, "word": word.lower(), **moment, "said": said})
     stage.now += _AFTER

@@ -35,6 +35,11 @@ class Case:
     players: tuple[int, int, int] = (1, 3, 0)  # givers, guessers and others
     children: bool = False
     script: str = ""  # for synthetic guessers: answers, each with how it is said after any "="
+    lone: str = ""  # for a synthetic giver: words that are each said alone
+
+    @property
+    def voices(self) -> str:
+        return "synthetic" if self.script or self.lone else "recorded"
 
 
 _NUMBERS = """21=twenty-one; 42=forty-two; 99=ninety-nine; 101=a hundred and one; 365=three hundred and sixty-five;
@@ -46,6 +51,7 @@ _LETTERS = """DVD=D V D; U.F.O.=U F O; BBC=B B C; FBI=F B I; DJ=D J; TV=T V; GPS
 CD=C D; IQ=I Q; SOS=S O S; DIY=D I Y; CPR=C P R; X-ray; T-shirt; U-turn; Plan B; Vitamin C"""
 _NAMES = """Pikachu; Dumbledore; Gandalf; Shrek; Chewbacca; Hogwarts; Minecraft; Cleopatra; Rapunzel; Kilimanjaro;
 Timbuktu; Paddington; Gruffalo; Moana; Quidditch; Stonehenge; Godzilla; Narnia; Wolverine; Sudoku"""
+_LIKE_A_PASS = "past path pause pants pad purse gas class bath fast ship skin skill skid slip step scoop sick kick stop"
 _FAR = (0.8, 2.0)
 _RELAY = Conditions(guessers=_FAR, others=_FAR, guessers_db=(-2, 2))
 
@@ -64,6 +70,8 @@ CASES = {
     "near": Case("Near miss: one syllable, one sound changed", NEAR, mining.one_sound_away, near_miss=True),
     "rhymes": Case("Near miss: a rhyme", NEAR, mining.rhyming, near_miss=True),
     "inside": Case("Near miss: a card word inside a longer one", NEAR, mining.inside, near_miss=True),
+    "pass": Case('"Pass" or "skip" alone, from the giver', lone="pass skip"),
+    "pass-near": Case('Near miss: a clue of one word like "pass" or "skip"', lone=_LIKE_A_PASS, near_miss=True),
     "level": Case("The giver no nearer or softer", conditions=Conditions(giver=(0.7, 1.2), guessers_db=(-2, 2))),
     "opponent": Case(
         "An opponent beside the giver, saying card words",
