@@ -11,6 +11,7 @@ The encoder learns to serve the decoder and the phone head at once. Of the decod
 change, so it keeps its vocabulary.
 """
 
+import shutil
 from functools import cache
 from pathlib import Path
 
@@ -116,8 +117,11 @@ def main() -> None:
     clips = [clip for clip in corpus.load(args.work) if not clip.held_out]
     windows, net = Windows(clips, rooms.World(args.speech, "fit"), ROWDY), Changes(whisper)
     file = folders.bundled("models") / size.changes
+    start = args.work / f"{size.model}-start.npz"  # kept, so that a finished run can be run again
     if args.further:
-        net.move_towards(file, 1)
+        if not start.exists():
+            shutil.copyfile(file, start)
+        net.move_towards(start, 1)
     words = {word[0] for clip in clips for word in clip.words} | set(filter(str.isascii, top_n_list("en", 20000)))
     tokens = sorted({END}.union(*(spell(word) for word in words if word.replace("'", "").isalpha())))
     embeddings, place = whisper.weights["decoder.embed_tokens.weight"], {token: i for i, token in enumerate(tokens)}
@@ -150,7 +154,7 @@ def main() -> None:
     checkpoint = args.work / f"{size.model}{'-further' * args.further}.pt"
     train(net, losses, optimiser, args.steps or STEPS[size], checkpoint)
     if args.further:
-        net.move_towards(file, TAKEN_BACK)
+        net.move_towards(start, TAKEN_BACK)
     weights = {name: part.numpy().astype(np.float16) for name, part in net.named().items()}
     np.savez_compressed(file, tokens=np.array(tokens, np.uint16), **weights)
 

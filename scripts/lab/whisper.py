@@ -13,7 +13,8 @@ from torch.nn import functional as F
 from referee.ear.sizes import Size
 
 # A processor without bfloat16 is far slower at imitating it than at single precision.
-HALF = torch.bfloat16 if torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
+_CAN_HALVE = any(able for name, able in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
+HALF = torch.bfloat16 if _CAN_HALVE else torch.float32
 
 
 def halved() -> torch.autocast:
