@@ -29,6 +29,7 @@ TURNS = {
     "Dan": ("buzz", "correct", "buzz", "correct"),
 }
 WINNING_TIMERS = (0, 1, 0, 2, 0, None, 0, 1, 3, 0)
+UNDER = {"Time!": tones.bell()}  # lines that a tone covers from start to end
 FLAGS = {
     "taboo": ["--team=Ada,Ben", "--team=Cy,Dan", "--house=turn_seconds=40", "--house=review_seconds=5"],
     "relay": ["--players=Ada,Ben,Cy", "--house=timer_seconds=7", "--house=review_seconds=5"],
@@ -87,11 +88,11 @@ def faults(table: Rehearsal, announcements: Counter[str]) -> list[str]:
         f"nobody said {command!r}" for command in commands if command not in ("i'm ready", "i am ready", "go", "pass")
     ]
     outcomes, renderer = Counter(outcome for _, outcome, _ in table.planned), Renderer()
-    sounds = [(repr(text), renderer.render(text), count) for text, count in announcements.items()]
-    sounds += [("the chime", tones.chime(), outcomes["correct"] + len(table.state.players))]
-    sounds += [("the buzzer", tones.buzzer(), outcomes["buzz"])]
-    for name, samples, count in sounds:
-        if (times := len(table.find(samples, tones.bell() if name == repr("Time!") else None))) != count:
+    sounds = [(repr(text), renderer.render(text), UNDER.get(text), count) for text, count in announcements.items()]
+    sounds += [("the chime", tones.chime(), None, outcomes["correct"] + len(table.state.players))]
+    sounds += [("the buzzer", tones.buzzer(), None, outcomes["buzz"])]
+    for name, samples, under, count in sounds:
+        if (times := len(table.find(samples, under))) != count:
             found.append(f"{name} sounded {times} times, not {count}")
     return found
 
