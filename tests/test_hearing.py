@@ -73,14 +73,11 @@ def test_words_on_the_card(situation, script, expected):
 
 @pytest.mark.parametrize("later", [0, 0.04, 0.12])
 def test_a_short_word_is_told_from_a_longer_one_that_holds_it(later):
-    """This "car" is near the threshold, so where it falls between two looks decides between a buzz and a doubt."""
-
     def heard(clue):
         return listener_for(on("garage", "car")).hear(np.pad(scene(f"Ada: {clue}"), (round(later * RATE), 0)))
 
-    [slip], harmless = heard("You park your car in it."), heard("It is softer than a carpet.")
-    assert (slip.nearly or slip.kind, slip.word) == ("buzz", "car")
-    assert all(call.kind == "doubt" and call.confidence < slip.confidence for call in harmless)
+    [slip], harmless = heard("It is a home for your car."), heard("It is softer than a carpet.")
+    assert (slip.kind, slip.word, harmless) == ("buzz", "car", [])
 
 
 @pytest.mark.parametrize("voices", [True, False], ids=["roll call", "no roll call"])
