@@ -35,7 +35,7 @@ POOL, POOLS, READ = 1500, 8, 6
 WINDOWS = {"first": 6000, "second": 5000}
 COMMONEST = 5.8
 OPEN = (0.003, 0.995)  # first chances: wider than those at which the engine asks again
-LONE = 0.3  # the share of windows that hold one word and nothing else
+LONE = {"first": 0.3, "second": 0.5}  # the share of windows that hold one word alone; Relay has more of them
 # What a table is like: the share of the telling words said that are on the card, and how many forms are listened for.
 ON_THE_CARD, LISTENED_FOR = 0.15, 60
 HALF_SAID, SAID = 0.6, 0.75  # shares of a word: a call on its first half is a gamble, even when it comes off
@@ -66,7 +66,7 @@ def examples(speech: Path, work: Path, count: int, blend: str, seed: int) -> np.
     pools = [Spotter(unsaid_words(clips, rng)) for _ in range(POOLS)]
     found = []
     for number in range(count):
-        samples, said = windows.lone_word(rng, unsaid=0.65) if rng.random() < LONE else windows.draw(rng)
+        samples, said = windows.lone_word(rng, unsaid=0.65) if rng.random() < LONE[blend] else windows.draw(rng)
         phones, memory = network.encode(samples)
         told = {
             text: (WINDOW - start) / (end - start)

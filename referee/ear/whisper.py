@@ -102,7 +102,7 @@ class WhisperEngine:
         for spot, reading in zip(due, readings, strict=True):
             chance, suspect = confidence.chance(figures := confidence.evidence(spot, reading, phones)), suspects[spot]
             suspect.judged(chance, now)
-            hasty = chance < _HASTY and now - suspect.end < _HASTY_FOR and not second
+            hasty = chance < _HASTY and now - suspect.end < _HASTY_FOR
             if chance > max(suspect.best, LEAST_CHANCE) and not hasty:
                 suspect.best = chances[spot] = chance
                 if chance < _CLEAR:
