@@ -165,6 +165,11 @@ def test_the_second_opinion(listen, first, second, hurry, reported, asked):
     assert (heard, opinion.asked) == (reported, asked)
 
 
+def test_the_second_opinion_is_not_asked_about_an_unsure_word_that_then_went_on(listen):
+    heard, _ = listen("P IY T S AH |", 1.1, 3, chance=0.5, then=0.005, second=(opinion := Opinion(0.95)))
+    assert (heard, opinion.asked) == ([], 0)
+
+
 @pytest.mark.parametrize(("merit", "reports"), [(-3.5, 0), (-2.5, 1)])
 def test_a_short_phrase_must_fit_better_to_be_judged(listen, monkeypatch, merit, reports):
     monkeypatch.setattr(Spot, "merit", merit)
