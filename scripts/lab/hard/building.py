@@ -78,7 +78,7 @@ class Builder:
                 remark = Remark(sound, word, 0.0, len(sound) / RATE)
                 opener, opening = voice, Remark(np.pad(take(_STUCK, voice), (0, RATE // 3)), _STUCK)
                 if len(stage.cards) % 3:
-                    opener, opening = guesser, self.chat[guesser][self.rng.integers(len(self.chat[guesser]))].remark()
+                    opener, opening = guesser, self._small_talk(guesser).remark()
                 cards = (Card(str(one)) for one in self.rng.permutation(mining.card_words()))
                 card = next(card for card in cards if _is_clear(card, f"{opening.text} {word}"))
                 ruling = None if self.case.near_miss else "pass"
@@ -115,6 +115,9 @@ class Builder:
     def _shuffled(self, items: list) -> list:
         return [items[index] for index in self.rng.permutation(len(items))]
 
+    def _small_talk(self, name: str) -> Find:
+        return self.chat[name][self.rng.integers(len(self.chat[name]))]
+
     def _cast(self) -> Cast:
         """People take turns, those with nothing left to say last."""
         givers, guessers, others = self.case.players
@@ -138,7 +141,7 @@ class Builder:
         self, play: Play, word: str, remark: Remark, opener: str, trap: bool = False
     ) -> tuple[Card, Remark] | None:
         """A card and its opening remark, or None if these words would leave the ruling unclear."""
-        alone, chat = Card(word), self.chat[opener][self.rng.integers(len(self.chat[opener]))]
+        alone, chat = Card(word), self._small_talk(opener)
         opening, unsaid = chat.remark(), [str(one) for one in self.rng.choice(mining.card_words(), 5, replace=False)]
         counts = (check_guess if play.bears_on == "answer" else check_clue)(alone, remark.text)
         rest = [*unsaid[:4], chat.card_words[0] if trap else unsaid[4]]
