@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["numpy", "soundfile"]
 # ///
-"""Lay out the held-out speakers like the speech folder, so that the yardstick can make turns to set thresholds on."""
+"""Lay out the held-out speakers like the speech folder, to make turns and hard cases to set thresholds on."""
 
 import csv
 import shutil
@@ -11,13 +11,17 @@ import soundfile
 from lab import corpus, fitting
 
 
+def is_for_choosing(row: dict[str, str]) -> bool:
+    return corpus.part(row) == "fit" and (row["kind"] == "room" or row["source"] == "art4apps")
+
+
 def main() -> None:
     parser = fitting.options(__doc__)
     parser.add_argument("out", type=Path)
     args = parser.parse_args()
     shutil.copytree(args.speech / "noise", args.out / "noise", dirs_exist_ok=True)
     rows = corpus.table(args.speech / "manifest.tsv")
-    rows = [row for row in rows if corpus.part(row) == "fit" and (row["kind"] == "room" or row["source"] == "art4apps")]
+    rows = [row for row in rows if row["kind"] == "noise" or is_for_choosing(row)]
     paths = {row["path"] for row in rows}
     words = [row for row in corpus.table(args.speech / "words.tsv") if row["path"] in paths]
     for row in (*rows, *words):
