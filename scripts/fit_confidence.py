@@ -85,10 +85,12 @@ def examples(speech: Path, work: Path, count: int, blend: str, seed: int) -> np.
                 rows.append((spot, 0, LISTENED_FOR / POOL / drawn * (INSIDE_ANOTHER if inside else 1)))
         readings = reader.read(memory, [spot.phrase for spot, _, _ in rows]) if rows else []
         heard = [(row, confidence.evidence(row[0], one, phones)) for row, one in zip(rows, readings, strict=True)]
-        if second and (heard := [(row, first) for row, first in heard if OPEN[0] < confidence.chance(first) < OPEN[1]]):
+        if not second:
+            found += [[label, weight, *first.figures] for (_, label, weight), first in heard]
+        elif heard := [(row, first) for row, first in heard if OPEN[0] < confidence.chance(first) < OPEN[1]]:
             again = second.evidence(samples, [spot for (spot, _, _), _ in heard], readings[0].transcript)
-            heard = [(row, confidence.both(first, more)) for (row, first), more in zip(heard, again, strict=True)]
-        found += [[label, weight, *figures] for (_, label, weight), figures in heard]
+            for ((_, label, weight), first), more in zip(heard, again, strict=True):
+                found.append([label, weight, *confidence.both(first, more)])
     return np.array(found)
 
 

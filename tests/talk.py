@@ -8,6 +8,7 @@ import numpy as np
 
 from referee import Card
 from referee.audio import RATE, files
+from referee.ear.sizes import WINDOW
 
 SPEECH = Path(__file__).parent / "speech"
 PLAYERS = ("Ada", "Ben", "Cy", "Dan")
@@ -31,6 +32,11 @@ def clip(player, line):
     """A line of tests/speech/lines.toml, or "roll call"."""
     name = "-".join(re.findall("[a-z]+", line.lower().replace("'", "")))
     return files.read(SPEECH / player.lower() / f"{name}.ogg")
+
+
+def ending_in(player, line):
+    """The ear's window, just after the line."""
+    return np.pad(clip(player, line), (round(WINDOW * RATE), round(0.2 * RATE)))[-round(WINDOW * RATE) :]
 
 
 def word_end(samples):

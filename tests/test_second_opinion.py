@@ -10,18 +10,14 @@ from referee.ear import confidence
 from referee.ear.network import Network
 from referee.ear.reading import Reader
 from referee.ear.second import SecondOpinion
-from referee.ear.sizes import BASE, SMALL, WINDOW
+from referee.ear.sizes import BASE, SMALL
 from referee.ear.spotting import Spotter
 from referee.listening import open_listener
-from tests.talk import clip
+from tests.talk import clip, ending_in
 
 needs_small = pytest.mark.skipif(
     not models.find(SMALL.model).installed.is_dir(), reason=f"needs: referee models download {SMALL.model}"
 )
-
-
-def ending_in(player, line):
-    return np.pad(clip(player, line), (round(WINDOW * RATE), round(0.2 * RATE)))[-round(WINDOW * RATE) :]
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """Blending both looks at a phrase into the chance that it was said."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -9,12 +10,19 @@ from referee.ear.network import Matrix
 from referee.ear.phones import BLANK, GAP
 from referee.ear.reading import Reading
 from referee.ear.spotting import Spot
-from referee.words import commonness
+from referee.words import commonness, is_inside
 
 BLENDS = {"first": "confidence.npz", "second": "second-confidence.npz"}
+INSIDE = 0.2  # the further odds of a phrase that the decoder took for part of a longer word, as "car" of "carpet"
 
 
-def evidence(spot: Spot, reading: Reading, phones: Matrix) -> list[float]:
+@dataclass(frozen=True)
+class Evidence:
+    figures: list[float]  # for a blend
+    inside: bool
+
+
+def evidence(spot: Spot, reading: Reading, phones: Matrix) -> Evidence:
     """Each figure is bounded to the range that the blend was fitted on, so a long phrase counts as a long word."""
     within = phones[spot.first : spot.last + 1]
     count, frames = spot.phones, len(within)
@@ -43,17 +51,18 @@ def evidence(spot: Spot, reading: Reading, phones: Matrix) -> list[float]:
         (reading.before, 0, 2),
         (spot.first - earlier.max(initial=-1), 0, 20),  # the pause before it: a word said alone is another matter
     ]
-    return [2 * (min(max(value, low), high) - low) / (high - low) - 1 for value, low, high in figures]
+    bounded = [2 * (min(max(value, low), high) - low) / (high - low) - 1 for value, low, high in figures]
+    return Evidence(bounded, is_inside(spot.phrase, reading.written))
 
 
-def both(first: list[float], second: list[float]) -> list[float]:
+def both(first: Evidence, second: Evidence) -> list[float]:
     """What the second blend reads: the first's verdict, and the larger Whisper's evidence."""
-    return [_odds(first, "first") / 5, *second]
+    return [_odds(first.figures, "first") / 5, *second.figures]
 
 
-def chance(first: list[float], second: list[float] | None = None) -> float:
-    odds = _odds(first, "first") if second is None else _odds(both(first, second), "second")
-    return float(1 / (1 + np.exp(-odds)))
+def chance(first: Evidence, second: Evidence | None = None) -> float:
+    odds = _odds(first.figures, "first") if second is None else _odds(both(first, second), "second")
+    return float(1 / (1 + np.exp(-odds) / (INSIDE if first.inside else 1)))
 
 
 @cache

@@ -1,7 +1,7 @@
 """How well a phrase fits a window by Whisper's decoder, which knows words: the close second look."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,6 +27,7 @@ class Reading:
     before: int  # how many tokens the transcript has before that step
     after: int
     transcript: tuple[int, ...]  # its tokens
+    written: str = ""  # its word at that step
 
 
 def _log_sum(scores: Matrix) -> Matrix:
@@ -37,7 +38,7 @@ def _log_sum(scores: Matrix) -> Matrix:
 class Reader:
     def __init__(self, network: Network, download: Path) -> None:
         self._network, speller = network, Speller(download)
-        self._spell = lru_cache(4096)(speller.tokens)
+        self._spell, self._word_at = lru_cache(4096)(speller.tokens), speller.word_at
         self._word_starts = np.array([speller.starts_a_word(int(token)) for token in network.tokens])
 
     def read(self, memory: Matrix, phrases: Sequence[str], draft: tuple[int, ...] | None = None) -> list[Reading]:
@@ -60,7 +61,8 @@ class Reader:
             ]
             for own in trials
         ]
-        return [max(own, key=lambda r: r.first - r.rival + r.rest + r.ending) for own in readings]
+        best = (max(own, key=lambda r: r.first - r.rival + r.rest + r.ending) for own in readings)
+        return [replace(reading, written=self._word_at(transcript, reading.before)) for reading in best]
 
     def _embed(self, tokens: Sequence[int]) -> Matrix:
         return np.asarray(self._network.embeddings[list(tokens)], np.float32)

@@ -8,6 +8,7 @@ from pathlib import Path
 from referee import models
 from referee.audio import Samples
 from referee.ear import confidence
+from referee.ear.confidence import Evidence
 from referee.ear.network import Matrix, Network
 from referee.ear.reading import Reader
 from referee.ear.sizes import SMALL
@@ -23,12 +24,12 @@ class SecondOpinion:
         self._network = Network(download, SMALL)
         self._reader = Reader(self._network, download)
 
-    def chances(self, window: Samples, first: Mapping[Spot, list[float]], draft: tuple[int, ...]) -> dict[Spot, float]:
+    def chances(self, window: Samples, first: Mapping[Spot, Evidence], draft: tuple[int, ...]) -> dict[Spot, float]:
         """That each phrase was said, given the first look's evidence for it and its transcript."""
         second = self.evidence(window, list(first), draft)
         return {spot: confidence.chance(first[spot], more) for spot, more in zip(first, second, strict=True)}
 
-    def evidence(self, window: Samples, spots: Sequence[Spot], draft: tuple[int, ...]) -> list[list[float]]:
+    def evidence(self, window: Samples, spots: Sequence[Spot], draft: tuple[int, ...]) -> list[Evidence]:
         """The same figures as the first look gave for each spot, as this Whisper hears them."""
         phones, memory = self._network.encode(window)
         readings = self._reader.read(memory, [spot.phrase for spot in spots], draft)

@@ -1,5 +1,6 @@
 """Words as the tokens that Whisper's decoder reads and writes."""
 
+from bisect import bisect_right
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -23,6 +24,14 @@ class Speller:
             shortest = min(map(self._encode, ways), key=len)
             found += shortest
         return tuple(found)
+
+    def word_at(self, tokens: tuple[int, ...], place: int) -> str:
+        """The whole word, in lower case, that one of the tokens belongs to. Past the last token there is none."""
+        if place >= len(tokens):
+            return ""
+        edges = [0, *(at for at, token in enumerate(tokens) if self.starts_a_word(token)), len(tokens)]
+        after = bisect_right(edges, place)
+        return self._tokenizer.decode(list(tokens[edges[after - 1] : edges[after]])).strip().lower()
 
     def starts_a_word(self, token: int) -> bool:
         return token == END or (self._tokenizer.id_to_token(token) or "").startswith("Ġ")

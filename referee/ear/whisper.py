@@ -100,13 +100,14 @@ class WhisperEngine:
             return []
         readings, chances, close = self._reader.read(memory, [spot.phrase for spot in due]), {}, {}
         for spot, reading in zip(due, readings, strict=True):
-            chance, suspect = confidence.chance(figures := confidence.evidence(spot, reading, phones)), suspects[spot]
+            evidence, suspect = confidence.evidence(spot, reading, phones), suspects[spot]
+            chance = confidence.chance(evidence)
             suspect.judged(chance, now)
             hasty = chance < _HASTY and now - suspect.end < _HASTY_FOR
             if chance > max(suspect.best, LEAST_CHANCE) and not hasty:
                 suspect.best = chances[spot] = chance
                 if chance < _CLEAR:
-                    close[spot] = figures
+                    close[spot] = evidence
         if close and second:
             chances |= second.chances(window, close, readings[0].transcript)
         return [heard for spot, chance in chances.items() if (heard := _news(suspects[spot], chance, now))]

@@ -1,6 +1,6 @@
 """The forms of a card's words, and how they are pronounced. Tables are read when first needed."""
 
-from referee.words.alikes import homophones, sound_alikes
+from referee.words.alikes import homophones, is_inside, sound_alikes
 from referee.words.lexicon import commonness, in_dictionary, vocabulary
 from referee.words.matching import Match, check_clue, check_guess
 from referee.words.sounds import pronounce
@@ -13,6 +13,7 @@ __all__ = [
     "commonness",
     "homophones",
     "in_dictionary",
+    "is_inside",
     "pronounce",
     "sound_alikes",
     "spoken_forms",

@@ -8,7 +8,7 @@ from itertools import islice
 
 from referee.words import family
 from referee.words.lexicon import Words, commonness, in_dictionary, is_ordinary, kin, vocabulary
-from referee.words.sounds import Sound, pronounce, pronounce_words
+from referee.words.sounds import Sound, pronounce, pronounce_words, with_s
 from referee.words.tables import look_up
 from referee.words.text import bare, readings
 
@@ -40,6 +40,20 @@ def homophones(phrase: str) -> Words:
     """Other everyday words with the same sound."""
     found = (word for sound in pronounce(phrase) for word in _by_sound().get(sound, ()))
     return tuple(word for word in dict.fromkeys(found) if word != phrase.lower())
+
+
+def is_inside(phrase: str, word: str) -> bool:
+    """Whether another word has all of the phrase's sounds, in order, and more: "carpet" for "car", but not "cars"."""
+    sounds, others = pronounce(phrase), pronounce(word)
+    same = {*sounds, *map(with_s, sounds)}
+    if not same.isdisjoint(others) or family.lemmas(bare(phrase)) & family.lemmas(bare(word)):
+        return False
+    return any(_has_in_order(other, sound) for sound in sounds for other in others)
+
+
+def _has_in_order(whole: Sound, part: Sound) -> bool:
+    rest = iter(whole)
+    return all(phone in rest for phone in part)
 
 
 def _one_phone_away(sound: Sound) -> Iterator[tuple[Sound, float]]:

@@ -50,9 +50,9 @@ def _word(word: str) -> list[Sound]:
         if listed := look_up("sounds", spelling):
             return [tuple(sound.split()) for sound in listed.split(",")]
     if word != bare(word):
-        return [_with_s(sound) for sound in _word(bare(word))]
+        return [with_s(sound) for sound in _word(bare(word))]
     if word.endswith("s") and not word.endswith("ss") and len(word) > 3 and in_dictionary(word[:-1]):
-        return [_with_s(sound) for sound in _word(word[:-1])]
+        return [with_s(sound) for sound in _word(word[:-1])]
     parts = kin(word).parts or split_unknown(word)
     for halves in (parts, parts[::-1]):
         if "".join(halves) == word:
@@ -60,7 +60,7 @@ def _word(word: str) -> list[Sound]:
     return _letter_model().say(word)
 
 
-def _with_s(sound: Sound) -> Sound:
+def with_s(sound: Sound) -> Sound:
     return sound + (("IH", "Z") if sound[-1] in _HISSING else ("S",) if sound[-1] in _VOICELESS else ("Z",))
 
 

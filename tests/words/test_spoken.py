@@ -7,7 +7,16 @@ import pytest
 
 from referee import Card, check_clue, check_guess
 from referee.folders import bundled
-from referee.words import commonness, homophones, in_dictionary, pronounce, sound_alikes, spoken_forms, vocabulary
+from referee.words import (
+    commonness,
+    homophones,
+    in_dictionary,
+    is_inside,
+    pronounce,
+    sound_alikes,
+    spoken_forms,
+    vocabulary,
+)
 
 
 def taboo_cards():
@@ -55,6 +64,14 @@ def test_a_form_that_sounds_like_ordinary_talk_is_left_out(word, unwanted):
     assert unwanted not in spoken_forms(Card("Answer", [word]), clues=True)
 
 
+def test_a_rare_form_is_listened_for_only_if_it_is_long():
+    card = Card("Answer", ["Fool", "Pretty", "Watch", "Milk", "Sign", "Smart"])
+    long, short, rarer_still = {"foolishly", "prettiest", "watchful"}, {"milked", "signer"}, {"smartness"}
+    fouls = long | short | rarer_still
+    assert all(check_clue(card, form) for form in fouls)
+    assert fouls & set(spoken_forms(card, clues=True)) == long
+
+
 def test_an_allowed_word_is_not_listened_for():
     assert "sunlight" not in spoken_forms(Card("Sun", allow=["sunlight"]), clues=True)
 
@@ -94,6 +111,33 @@ def test_a_made_up_word_is_sounded_out(word, phones):
 @pytest.mark.parametrize("phrase", ["", "?!", "太陽", "big 太陽", "a" * 500])
 def test_unsayable(phrase):
     assert pronounce(phrase) == ()
+
+
+@pytest.mark.parametrize(
+    ("phrase", "word"),
+    [("car", "carpet"), ("list", "enlist"), ("ear", "yearly"), ("corns", "corners"), ("tea", "team")],
+)
+def test_a_phrase_is_inside_a_word_that_has_its_sounds_and_more(phrase, word):
+    assert is_inside(phrase, word)
+    assert not is_inside(word, phrase)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "word"),
+    [
+        pytest.param("car", "car", id="itself"),
+        pytest.param("fire fly", "firefly", id="the same sound"),
+        pytest.param("walk", "walking", id="an inflection"),
+        pytest.param("dog", "dog's", id="a possessive"),
+        pytest.param("t v", "tvs", id="a plural that is spelt another way"),
+        pytest.param("pie", "pizza", id="like letters"),
+        pytest.param("tap", "pattern", id="the sounds in another order"),
+        pytest.param("car", "", id="no word"),
+        pytest.param("car", "\ufffd", id="half a character"),
+    ],
+)
+def test_what_a_phrase_is_not_inside(phrase, word):
+    assert not is_inside(phrase, word)
 
 
 def test_sound_alikes_are_other_words():

@@ -103,4 +103,12 @@ CASES = {
         conditions=_RELAY,
         players=(0, 1, 0),
     ),
+    "relay-inside": Case(
+        "Relay near miss: the answer inside a longer word",
+        NEAR[:1],
+        mining.inside,
+        near_miss=True,
+        conditions=_RELAY,
+        players=(0, 1, 0),
+    ),
 }
