@@ -18,6 +18,7 @@ _MOST_REPHRASINGS = 12
 _MOST_HOMOPHONES = 2
 _MOST_COMPOUNDS = 10  # for one entry
 _RAREST = {Tie.INFLECTED: 2.5, Tie.ABBREVIATED: 2.5, Tie.DERIVED: 3.1, Tie.PART: 3.3, Tie.COMPOUND: 3.0}
+_LONG, _RAREST_LONG = 6, 2.5  # phones, and commonness: so long a form seldom fits other talk by chance
 _EVERYDAY = 3.6
 _SELDOM = 1.6  # steps of commonness below the word itself
 _VERY_COMMON = 5.5
@@ -81,8 +82,14 @@ def _likely(forms: Forms) -> Ranked:
         elif tie == Tie.COMPOUND:
             if form in compounds:
                 yield form, _rank(form)
-        elif commonness(last) >= max(_RAREST[tie], 0 if tie == Tie.ABBREVIATED else seldom) and not _is_odd(form):
-            yield form, _rank(form)
+        elif not _is_odd(form):
+            rarest = max(_RAREST[tie], 0 if tie == Tie.ABBREVIATED else seldom)
+            if commonness(last) >= rarest or (commonness(last) >= _RAREST_LONG and _is_long(last)):
+                yield form, _rank(form)
+
+
+def _is_long(word: str) -> bool:
+    return in_dictionary(word) and min(map(len, pronounce(word))) >= _LONG
 
 
 def _commonest_compounds(forms: Forms) -> list[str]:
