@@ -11,8 +11,11 @@ import numpy as np
 from lab import corpus, fitting, rooms
 from lab.unrounded import Unrounded
 from lab.windows import Windows
+from scipy.special import log_softmax
 
 from referee import folders, models
+from referee.audio import Samples
+from referee.ear.network import Matrix, Network
 from referee.ear.reading import Reader
 from referee.ear.sizes import BASE, SIZES
 from referee.words import vocabulary
@@ -21,17 +24,47 @@ WINDOWS, LONE = 300, 0.3
 UNSAID = 3  # words tried against each window
 
 
+def draw(windows: Windows, rng: rooms.Rng) -> Samples:
+    return (windows.lone_word(rng) if rng.random() < LONE else windows.draw(rng))[0]
+
+
+def divergence(exact: Matrix, rounded: Matrix) -> float:
+    """Kullback and Leibler's, in nats, summed over the rows of scores."""
+    exact, rounded = log_softmax(exact, 1), log_softmax(rounded, 1)
+    return float((np.exp(exact) * (exact - rounded)).sum())
+
+
+def print_divergence(exact: Network, rounded: Network, reader: Reader, windows: list[Samples]) -> None:
+    found = []
+    for samples in windows:
+        (phones, memory), (rounded_phones, rounded_memory) = exact.encode(samples), rounded.encode(samples)
+        transcript = reader.read(memory, ["a"])[0].transcript
+        words, rounded_words = follow(exact, memory, transcript), follow(rounded, rounded_memory, transcript)
+        found.append((divergence(phones, rounded_phones), divergence(words, rounded_words)))
+    print("Nats a window: {:.2f} for phones, {:.2f} for words".format(*np.mean(found, 0)))
+
+
+def follow(network: Network, memory: Matrix, transcript: tuple[int, ...]) -> Matrix:
+    fed = np.vstack([network.prompt, network.embeddings[list(transcript)]], dtype=np.float32)
+    placed, visible = fed + network.places[: len(fed)], np.tri(len(fed), dtype=bool)
+    return network.decode(placed, visible, network.no_past, network.remember(memory))[1][len(network.prompt) - 1 :]
+
+
 def main() -> None:
     parser = fitting.options(__doc__)
     parser.add_argument("model", choices=SIZES, nargs="?", default=BASE.model)
+    parser.add_argument("--measure", action="store_true", help="only compare the rounded ear with the exact one")
     args = parser.parse_args()
     size, rng = SIZES[args.model], np.random.default_rng(0)
     network = Unrounded(download := models.locate(size.model), size)
     reader, words = Reader(network, download), vocabulary(30000)
-    windows = Windows(corpus.load(args.work), rooms.World(args.speech, "fit"))
+    clips = [clip for clip in corpus.load(args.work) if clip.held_out or not args.measure]
+    windows = Windows(clips, rooms.World(args.speech, "fit"))
+    if args.measure:
+        return print_divergence(network, Network(download, size), reader, [draw(windows, rng) for _ in range(WINDOWS)])
     for _ in range(WINDOWS):
-        samples, _ = windows.lone_word(rng) if rng.random() < LONE else windows.draw(rng)
-        reader.read(network.encode(samples)[1], [words[index] for index in rng.integers(len(words), size=UNSAID)])
+        memory = network.encode(draw(windows, rng))[1]
+        reader.read(memory, [words[index] for index in rng.integers(len(words), size=UNSAID)])
     inputs = {name: figures.astype(np.float16) for name, figures in network.inputs().items()}
     np.savez_compressed(folders.bundled("models") / size.inputs, **inputs)
 
