@@ -91,6 +91,26 @@ def test_a_faint_answer_is_kept_for_the_review_in_taboo_alone(situation, expecte
     assert (call and call.kind) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "by", "longer", "expected"),
+    [
+        pytest.param("quick", "Ada", "quickly", ("buzz", "quick"), id="a derived form is a foul too"),
+        pytest.param("snow", "Ada", "snowman", ("buzz", "snow"), id="so is a compound"),
+        pytest.param("car", "Ada", "carpet", None, id="an unrelated word is none"),
+        pytest.param("snow", "Ben", "snowman", None, id="a compound does not win the card"),
+    ],
+)
+def test_a_longer_word_casts_doubt_only_if_it_would_change_the_ruling(text, by, longer, expected):
+    caller = caller_in(replace(TABOO, card=Card("snow", ["quick", "car"])))
+    assert put(caller, said(text, by, confidence=0.1, longer=(longer, 0.99))) == expected
+
+
+def test_a_longer_word_is_no_proof_over_our_own_voice():
+    caller = caller_in(replace(TABOO, card=Card("snow")))
+    caller.history.own_sound(4.5, 6.0, "Ten seconds")
+    assert put(caller, said("snow", "Ada", confidence=0.65, longer=("snowman", 0.9))) is None
+
+
 def test_a_card_gets_one_ruling_until_it_comes_back():
     caller = caller_in(TABOO)
     assert put(caller, said("cheese", "Ada"))

@@ -39,3 +39,8 @@ def test_being_inside_a_longer_word_cuts_the_odds_to_a_fifth_however_many_ears_h
 
     _, alone = look_for_car("It is a home for your car.")
     assert odds(replace(alone, inside=True)) == pytest.approx(odds(alone) / 5)
+
+
+def test_the_chance_of_either_word_has_no_such_cut():
+    _, alone = look_for_car("It is a home for your car.")
+    assert confidence.either(confidence.chance(replace(alone, inside=True))) == pytest.approx(confidence.chance(alone))

@@ -12,9 +12,10 @@ import soundfile
 from referee import Card
 from referee.audio import RATE, resample, tones
 from referee.audio.files import wav_bytes
+from referee.calls import caller
 from referee.calls.terms import Situation
 from referee.cli import main
-from referee.ear import second, whisper
+from referee.ear import confidence, second, spelling, whisper
 from referee.listening import open_listener
 from referee.voice.rendering import Renderer
 from tests.talk import ANSWER, CLUE, ELEPHANT, HARMLESS, PIZZA, PLAYERS, SLIP, clip, scene
@@ -78,6 +79,14 @@ def test_a_short_word_is_told_from_a_longer_one_that_holds_it(later):
 
     [slip], harmless = heard("It is a home for your car."), heard("It is softer than a carpet.")
     assert (slip.kind, slip.word, harmless) == ("buzz", "car", [])
+
+
+@pytest.mark.parametrize(("written", "expected"), [("cheesecake", [("buzz", "cheese")]), ("achieves", [])])
+def test_a_slip_that_the_decoder_takes_for_a_longer_word_counts_if_that_is_a_foul_too(written, expected, monkeypatch):
+    monkeypatch.setattr(spelling.Speller, "word_at", lambda *_: written)
+    monkeypatch.setattr(confidence, "_odds", lambda *_: 2.5)  # enough for a buzz, unless it is cut
+    monkeypatch.setattr(caller, "_forms", lambda *_: ("cheese",))
+    assert calls(TABOO, f"Ada: {SLIP['pizza']}") == expected
 
 
 @pytest.mark.parametrize("voices", [True, False], ids=["roll call", "no roll call"])

@@ -92,7 +92,7 @@ class Caller:
         if not self.cares(said.text, said.start, said.end):
             return None
         if self.history.own_speech(said.start, said.end, slack=0.0):
-            said = replace(said, confidence=weighed(said.confidence, OVER_OUR_VOICE))
+            said = replace(said, confidence=weighed(said.confidence, OVER_OUR_VOICE), longer=None)
         if said.text in (*_YES, *steal.LEAD_INS) and said.confidence > 0.1:
             self._asides.append(said)
         situation = self.history.at(said.start)
@@ -156,7 +156,7 @@ class Caller:
         self._guesses.note(situation.deal, Guess(said, weighed(sure, CLUED_ANSWER if taboo else 1) * guessers))
         answers = self._guesses.answers(situation.deal, card, said.end - _PHRASE, said.end)
         answer = max((one for one in answers if one.said.end == said.end), key=lambda one: one.chance, default=None)
-        slip = Answer(said, sure * giver, slipped) if slipped else None
+        slip = Answer(said, self._sureness_of_a_slip(said, card) * giver, slipped) if slipped else None
         if answer and answer.chance >= POINT:
             return _call("correct", answer, situation, now)
         if guessed and taboo and sure * (giver + guessers) >= POINT and self._confirms(said, situation.deal, card):
@@ -168,6 +168,11 @@ class Caller:
             return None
         teammate = Answer(said, sure * said.by(situation.others), guessed) if guessed and not taboo else None
         return _doubt({"teammate": teammate, "buzz": slip, "correct": answer}, situation, now)
+
+    def _sureness_of_a_slip(self, said: Said, card: Card) -> float:
+        """Whether the giver said "quick" or "quickly" does not matter when both are fouls."""
+        word, either = said.longer or ("", 0.0)
+        return self.sureness(said.text, said.start, either if word and check_clue(card, word) else said.confidence)
 
     def _is_open(self, situation: Situation) -> bool:
         return situation.phase != "idle" and situation.deal not in self._ruled

@@ -77,6 +77,7 @@ class Said:
     speaker: str | None = None  # the likeliest, if their voice is known
     alone: bool = False  # a pause came before it and after it
     settled: bool = False
+    longer: tuple[str, float] | None = None  # a word that it may be only part of, and the chance that either was said
 
     @property
     def span(self) -> Span:

@@ -65,6 +65,11 @@ def chance(first: Evidence, second: Evidence | None = None) -> float:
     return float(1 / (1 + np.exp(-odds) / (INSIDE if first.inside else 1)))
 
 
+def either(chance: float) -> float:
+    """From the chance of a phrase that is `inside`: that it was said, whether by itself or in the longer word."""
+    return chance / (chance + INSIDE * (1 - chance))
+
+
 @cache
 def _weights(blend: str) -> dict[str, Matrix]:
     with np.load(folders.bundled("models") / BLENDS[blend]) as weights:

@@ -14,6 +14,7 @@ class Heard:
     start: float
     end: float
     confidence: float  # the chance that it was said, 0 to 1
+    longer: tuple[str, float] | None = None  # a word that it may be only part of, and the chance that either was said
 
 
 class Engine(Protocol):

@@ -98,10 +98,10 @@ class WhisperEngine:
         suspects, now = {spot: self._suspects.note(spot) for spot in ripe}, self._tape.now
         if not (due := list(filter(self._suspects.wants, ripe))[:_MOST_READ]):
             return []
-        readings, chances, close = self._reader.read(memory, [spot.phrase for spot in due]), {}, {}
+        readings, chances, close, longer = self._reader.read(memory, [spot.phrase for spot in due]), {}, {}, {}
         for spot, reading in zip(due, readings, strict=True):
             evidence, suspect = confidence.evidence(spot, reading, phones), suspects[spot]
-            chance = confidence.chance(evidence)
+            chance, longer[spot] = confidence.chance(evidence), reading.written if evidence.inside else None
             suspect.judged(chance, now)
             hasty = chance < _HASTY and now - suspect.end < _HASTY_FOR
             if chance > max(suspect.best, LEAST_CHANCE) and not hasty:
@@ -110,7 +110,8 @@ class WhisperEngine:
                     close[spot] = evidence
         if close and second:
             chances |= second.chances(window, close, readings[0].transcript)
-        return [heard for spot, chance in chances.items() if (heard := _news(suspects[spot], chance, now))]
+        news = (_news(suspects[spot], chance, longer[spot], now) for spot, chance in chances.items())
+        return [heard for heard in news if heard]
 
     def _plan(self, phones: Matrix, unripe: list[Spot], now: float) -> None:
         """Looks are the main cost, so they are spent where a phrase is about to be judged."""
@@ -128,11 +129,12 @@ class WhisperEngine:
         self.peaks = np.concatenate([kept, peaks[peaks >= middle]])
 
 
-def _news(suspect: Suspect, chance: float, now: float) -> Heard | None:
+def _news(suspect: Suspect, chance: float, longer: str | None, now: float) -> Heard | None:
     if chance <= max(suspect.reported, LEAST_CHANCE):
         return None
     suspect.reported = chance
-    return Heard(suspect.spot.phrase, max(0, suspect.start), min(now, suspect.end), chance)
+    either = (longer, confidence.either(chance)) if longer else None
+    return Heard(suspect.spot.phrase, max(0, suspect.start), min(now, suspect.end), chance, either)
 
 
 def _bar(spot: Spot, *, glanced: bool) -> float:

@@ -144,9 +144,8 @@ class Listener:
         likeliest = max(voices, key=voices.__getitem__)
         speaker = likeliest if self._voices.roster.knows(likeliest) else None
         alone = heard.text in commands.BY_ITSELF and self._alone(heard, likeliest)
-        call = self._caller.consider(
-            Said(heard.text, heard.start, heard.end, heard.confidence, voices, speaker, alone, settled), self.now
-        )
+        said = Said(heard.text, heard.start, heard.end, heard.confidence, voices, speaker, alone, settled, heard.longer)
+        call = self._caller.consider(said, self.now)
         starter = self._caller.history.at(heard.start).starter
         if call and call.kind == "command" and call.word == "ready" and starter:
             self._voices.learn(starter, heard.start, heard.end)
