@@ -64,7 +64,7 @@ def listen(monkeypatch):
         script, chances = Scripted(phones, first, glimpsed), chain([chance], repeat(then or chance))
         for part in ("Network", "Glancer", "Reader"):
             monkeypatch.setattr(whisper, part, lambda *_: script)
-        monkeypatch.setattr(whisper.confidence, "evidence", lambda *_: [])
+        monkeypatch.setattr(whisper.confidence, "evidence", lambda *_: whisper.confidence.Evidence([], inside=False))
         monkeypatch.setattr(whisper.confidence, "chance", lambda _: next(chances))
         engine = whisper.WhisperEngine(None, second)
         engine.listen_for(phrases, thorough=True)
