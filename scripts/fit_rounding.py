@@ -7,6 +7,8 @@
 # ///
 """Note what each layer of an ear is usually given, by which its weights are rounded."""
 
+from pathlib import Path
+
 import numpy as np
 from lab import corpus, fitting, rooms
 from lab.unrounded import Unrounded
@@ -34,20 +36,15 @@ def divergence(exact: Matrix, rounded: Matrix) -> float:
     return float((np.exp(exact) * (exact - rounded)).sum())
 
 
-def print_divergence(exact: Network, rounded: Network, reader: Reader, windows: list[Samples]) -> None:
-    found = []
+def print_divergence(exact: Network, rounded: Network, download: Path, windows: list[Samples]) -> None:
+    reader, rounded_reader, found = Reader(exact, download), Reader(rounded, download), []
     for samples in windows:
         (phones, memory), (rounded_phones, rounded_memory) = exact.encode(samples), rounded.encode(samples)
         transcript = reader.read(memory, ["a"])[0].transcript
-        words, rounded_words = follow(exact, memory, transcript), follow(rounded, rounded_memory, transcript)
+        _, _, words, _ = reader.follow(transcript, exact.remember(memory))
+        _, _, rounded_words, _ = rounded_reader.follow(transcript, rounded.remember(rounded_memory))
         found.append((divergence(phones, rounded_phones), divergence(words, rounded_words)))
     print("Nats a window: {:.2f} for phones, {:.2f} for words".format(*np.mean(found, 0)))
-
-
-def follow(network: Network, memory: Matrix, transcript: tuple[int, ...]) -> Matrix:
-    fed = np.vstack([network.prompt, network.embeddings[list(transcript)]], dtype=np.float32)
-    placed, visible = fed + network.places[: len(fed)], np.tri(len(fed), dtype=bool)
-    return network.decode(placed, visible, network.no_past, network.remember(memory))[1][len(network.prompt) - 1 :]
 
 
 def main() -> None:
@@ -57,11 +54,13 @@ def main() -> None:
     args = parser.parse_args()
     size, rng = SIZES[args.model], np.random.default_rng(0)
     network = Unrounded(download := models.locate(size.model), size)
-    reader, words = Reader(network, download), vocabulary(30000)
     clips = [clip for clip in corpus.load(args.work) if clip.held_out or not args.measure]
     windows = Windows(clips, rooms.World(args.speech, "fit"))
     if args.measure:
-        return print_divergence(network, Network(download, size), reader, [draw(windows, rng) for _ in range(WINDOWS)])
+        return print_divergence(
+            network, Network(download, size), download, [draw(windows, rng) for _ in range(WINDOWS)]
+        )
+    reader, words = Reader(network, download), vocabulary(30000)
     for _ in range(WINDOWS):
         memory = network.encode(draw(windows, rng))[1]
         reader.read(memory, [words[index] for index in rng.integers(len(words), size=UNSAID)])

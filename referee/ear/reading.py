@@ -44,7 +44,7 @@ class Reader:
     def read(self, memory: Matrix, phrases: Sequence[str], draft: tuple[int, ...] | None = None) -> list[Reading]:
         """A `draft` is taken for the transcript, which saves a pass for each of its tokens."""
         heard = self._network.remember(memory)
-        transcript, states, scores, past = self._transcribe(heard) if draft is None else self._follow(draft, heard)
+        transcript, states, scores, past = self._transcribe(heard) if draft is None else self.follow(draft, heard)
         totals = _log_sum(scores)
         rivals = scores.max(1) - totals
         trials = []
@@ -86,7 +86,7 @@ class Reader:
         tokens, each_state, each_score = zip(*steps, strict=True)
         return tokens[:-1], np.array(each_state), np.array(each_score), past
 
-    def _follow(self, draft: tuple[int, ...], heard: dict[str, Matrix]) -> _Steps:
+    def follow(self, draft: tuple[int, ...], heard: dict[str, Matrix]) -> _Steps:
         network, first = self._network, len(self._network.prompt) - 1
         fed = np.vstack([network.prompt, self._embed(draft)])
         visible = np.tri(len(fed), dtype=bool)
