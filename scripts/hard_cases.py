@@ -35,6 +35,8 @@ def build(args: argparse.Namespace, folder: Path) -> dict[str, list[Turn]]:
         builder = Builder(CASES.get(name, CASES["plain"]), crowd, world)
         if name == TALK:
             folders = builder.talk_turns(folder / name, args.size * TALK_A_CARD)
+        elif not CASES[name].plays:
+            folders = builder.announced_turns(folder / name, args.size)
         elif CASES[name].lone:
             folders = builder.lone_turns(folder / name, args.size)
         else:

@@ -141,6 +141,16 @@ def test_our_own_words_make_no_call_but_a_player_may_talk_over_us():
     assert put(caller, said("clock", "Ben", at=5.6)) == ("correct", "clock")
 
 
+@pytest.mark.parametrize(
+    ("answer", "confidence", "scores"),
+    [("pizza", 0.9, True), ("pizza", 0.85, False), ("pen", 0.9, False), ("pen", 0.99, True), ("neck", 0.999, False)],
+)
+def test_the_more_a_word_sounds_like_our_line_the_more_proof_it_needs(answer, confidence, scores):
+    caller = caller_in(replace(RELAY, card=Card(answer)))
+    caller.history.own_sound(4.9, 6.0, "Ben is next.")
+    assert put(caller, said(answer, "Ben", confidence=confidence)) == (("correct", answer) if scores else None)
+
+
 def test_the_giver_who_confirms_a_near_guess_is_not_buzzed():
     caller = caller_in(TABOO)
     assert put(caller, said("pizza", "Ben", at=4, confidence=0.01)) is None

@@ -224,6 +224,40 @@ def test_our_own_voice_is_not_learnt_as_that_of_a_player_who_gave_no_sample(give
     assert [call.word for call in listener.hear(scene(ours, 1, f"{giver}: I'm ready."))] == ["ready"]
 
 
+def under_our_voice(situation, player, line, *, voices=True):
+    """Our voice is faint, as when most of it has been subtracted. It has been heard once before."""
+    ours = Renderer().render(text := "Owls: fourteen points. Foxes: twelve points.")
+    if ours is None:
+        pytest.skip("needs a speech engine")
+    listener, length = listener_for(situation, voices=voices), len(ours) / RATE
+    mix = scene(ours / 20, ours / 20)
+    mix[round((length + 1.7) * RATE) :][: len(clip(player, line))] += clip(player, line)
+    listener.own_sound(0.6, 0.6 + length, text)
+    listener.own_sound(length + 1.2, 2 * length + 1.2, text)
+    return [(call.kind, call.word) for call in listener.hear(mix) if call.kind != "doubt"]
+
+
+@pytest.mark.parametrize("player", PLAYERS)
+@pytest.mark.parametrize("voices", [True, False], ids=["roll call", "none"])
+def test_a_player_may_be_ready_before_we_finish(player, voices):
+    waiting = Situation(giver=player, guessers=("Eve",), commands=frozenset({"ready"}), starter=player)
+    assert under_our_voice(waiting, player, "I'm ready.", voices=voices) == [("command", "ready")]
+
+
+@pytest.mark.parametrize(
+    ("player", "line", "expected"),
+    [
+        ("Ben", ANSWER["pizza"], [("correct", "pizza")]),
+        ("Ben", HARMLESS["pizza"], []),
+        ("Ada", SLIP["pizza"], [("buzz", "cheese")]),
+        ("Ada", "Pass.", [("command", "pass")]),
+        ("Ada", "You pass it to a teammate.", []),
+    ],
+)
+def test_play_goes_on_under_our_voice(player, line, expected):
+    assert under_our_voice(TABOO, player, line) == expected
+
+
 def test_a_player_may_say_our_word_just_after_us():
     listener = listener_for(replace(TABOO, card=Card("time"), guessers=("Cy",), others=("Ben", "Dan")))
     listener.own_sound(0.0, 0.5, "Time!")

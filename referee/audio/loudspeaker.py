@@ -1,7 +1,7 @@
 """The loudspeaker: tones at once, speech in turn, and the time at which each will be heard."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from referee.audio.device import Device
 from referee.audio.messages import Cut, Opened, Play, Report
@@ -16,6 +16,7 @@ class Played:
     start: float  # on time.monotonic, as it leaves the loudspeaker
     end: float
     text: str = ""  # none for a tone
+    samples: Samples | None = field(default=None, compare=False, repr=False)
 
 
 class Loudspeaker(Device):
@@ -47,7 +48,7 @@ class Loudspeaker(Device):
             return None
         start = max(not_before, time.monotonic() + opened.latency + (_HEAD_START if speech else 0.0))
         self._order(Play(samples, start, speech))
-        return Played(start, start + len(samples) / RATE, text)
+        return Played(start, start + len(samples) / RATE, text, samples)
 
     def _take(self, report: Report) -> None:
         if isinstance(report, Opened):

@@ -11,7 +11,7 @@ from referee.calls.guesses import Answer, Guess, Guesses, overlap
 from referee.calls.history import History
 from referee.calls.terms import SETTLE, Call, Kind, Nearly, Said, Situation, Span, Strictness, weighed
 from referee.cards import Card
-from referee.words import check_clue, check_guess, spoken_forms
+from referee.words import check_clue, check_guess, sounds_in, spoken_forms
 
 BUZZ: dict[Strictness, float] = {"lenient": 0.97, "normal": 0.91, "strict": 0.7}
 POINT = 0.6
@@ -23,7 +23,7 @@ CARD_WORD = 2.0  # in Taboo, where the talk is about the card
 CLUED_ANSWER = 4.5  # further still from a guesser, whom the clues lead to it
 MIMED_ANSWER = 0.4  # in Relay, where a run of wild guesses holds more near misses
 OTHER_FORM = 0.4  # one given ending or compound, against the word as printed
-OVER_OUR_VOICE = 0.1
+OVER_OUR_VOICE, LIKE_OUR_LINE = 0.5, 0.1
 _PHRASE = 4.0  # seconds over which a guesser's words may add up to the answer
 _JUST_AFTER = 2.5
 _CLOSE = 0.002
@@ -92,7 +92,8 @@ class Caller:
         if not self.cares(said.text, said.start, said.end):
             return None
         if self.history.own_speech(said.start, said.end, slack=0.0):
-            said = replace(said, confidence=weighed(said.confidence, OVER_OUR_VOICE), longer=None)
+            odds = LIKE_OUR_LINE if self.history.may_be_ours(said.text, *said.span) else OVER_OUR_VOICE
+            said = replace(said, confidence=weighed(said.confidence, odds), longer=None)
         if said.text in (*_YES, *steal.LEAD_INS) and said.confidence > 0.1:
             self._asides.append(said)
         situation = self.history.at(said.start)
@@ -196,7 +197,7 @@ def _doubt(readings: dict[Nearly, Answer | None], situation: Situation, now: flo
 
 def _holds(ours: str, phrase: str) -> bool:
     card = Card(phrase)
-    return f" {phrase} " in f" {ours.lower()} " or bool(check_guess(card, ours) or check_clue(card, ours))
+    return sounds_in(phrase, ours) or bool(check_guess(card, ours) or check_clue(card, ours))
 
 
 def _call(kind: Kind, heard: Answer, situation: Situation, now: float) -> Call:

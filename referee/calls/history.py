@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from referee.calls.terms import REFEREE, RINGING, STRANGER, Situation
+from referee.words import sounds_in
 
 _READING = 0.4  # a card takes at least this long to read
 _FIRST_CLUE, _NEXT_CLUE = 8.0, 1.5  # further odds that the giver speaks first: in a turn, and on each later card
@@ -60,6 +61,10 @@ class History:
     def own_speech(self, start: float, end: float, slack: float = RINGING) -> list[str]:
         """What we were saying at any point between two times."""
         return [text for first, last, text in self._sounds if text and first < end and start < last + slack]
+
+    def may_be_ours(self, phrase: str, start: float, end: float) -> bool:
+        """Whether we were then saying something that could be misheard as the phrase."""
+        return any(sounds_in(phrase, line, roughly=True) for line in self.own_speech(start, end))
 
     def odds(self, time: float, known: Callable[[str], bool]) -> dict[str, float]:
         """Who is likely to start talking at this time, by their part in the game alone."""

@@ -35,11 +35,11 @@ class Speaker(Protocol):
 
 
 class Announcer:
-    def __init__(self, voice: Speaker | None, errands: Executor) -> None:
+    def __init__(self, voice: Speaker | None, errands: Executor, on_hush: Callable[[], None] = lambda: None) -> None:
         self.caption = ""
         self.captions = 0  # counts them, so that the same words twice are two captions
         self._voice = voice
-        self._errands = errands
+        self._errands, self._on_hush = errands, on_hush
         self._lines: deque[tuple[Future[str], float]] = deque()
         self._quiet_at = 0.0
 
@@ -52,6 +52,7 @@ class Announcer:
         if script.interrupts:
             self._lines.clear()
             self._voice.hush()
+            self._on_hush()
         if script.tone:
             self._voice.tone(TONES[script.tone]())
         for line in script.lines:

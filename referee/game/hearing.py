@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from threading import Lock
 from typing import Protocol
 
-from referee.audio import RATE, Samples
+from referee.audio import RATE, Played, Samples
+from referee.audio.echo import Echo
 from referee.calls.terms import Call, Situation, Strictness
 from referee.cards import Card
 from referee.game.recorder import ROLL_CALL, Recorder
@@ -47,11 +48,12 @@ class Hearing:
         self.listener = listener
         self.recorder = recorder
         self._timeline = Timeline()
+        self._echo = Echo()
         self._lock = Lock()  # the listener takes one thread at a time
         self._blocks: deque[tuple[Samples, float]] = deque()
         # Bounded, because nothing empties them while the microphone is away.
         self._situations: deque[tuple[Situation, float]] = deque(maxlen=50)
-        self._sounds: deque[tuple[float, float, str]] = deque(maxlen=50)
+        self._sounds: deque[Played | float] = deque(maxlen=50)  # or the time at which speech was cut short
         self._starter: str | None = None
 
     @property
@@ -64,8 +66,11 @@ class Hearing:
     def expect(self, situation: Situation, at: float) -> None:
         self._situations.append((situation, at))
 
-    def own_sound(self, start: float, end: float, text: str) -> None:
-        self._sounds.append((start, end, text))
+    def own_sound(self, start: float, end: float, text: str, samples: Samples | None = None) -> None:
+        self._sounds.append(Played(start, end, text, samples))
+
+    def hushed(self, at: float) -> None:
+        self._sounds.append(at)
 
     def pump(self, now: float) -> Report | None:
         """Listen to the oldest block that waits, if one does."""
@@ -78,6 +83,7 @@ class Hearing:
         with self._lock:
             self._timeline.add(len(block) / RATE, arrived)
             self._pass_on()
+            block = self._echo.clean(block)
             calls = self.listener.hear(block, hurry=behind > HURRY)
             if self.recorder:
                 self._record(self.recorder, block, calls)
@@ -115,12 +121,19 @@ class Hearing:
             if self.recorder:
                 self.recorder.expect(situation, at)
         while self._sounds:
-            start, end, text = self._sounds.popleft()
-            start, end = self._timeline.to_audio(start), self._timeline.to_audio(end)
-            if end > start:
-                self.listener.own_sound(start, end, text)
-                if self.recorder:
-                    self.recorder.own_sound(start, end, text)
+            if isinstance(sound := self._sounds.popleft(), Played):
+                self._pass_on_sound(sound)
+            else:
+                self._echo.cut(self._timeline.to_audio(sound))
+
+    def _pass_on_sound(self, sound: Played) -> None:
+        start, end = self._timeline.to_audio(sound.start), self._timeline.to_audio(sound.end)
+        if end > start:
+            self.listener.own_sound(start, end, sound.text)
+            if self.recorder:
+                self.recorder.own_sound(start, end, sound.text)
+            if sound.samples is not None:
+                self._echo.expect(sound.samples, start, speech=bool(sound.text))
 
     def _record(self, recorder: Recorder, block: Samples, calls: list[Call]) -> None:
         recorder.write(block)

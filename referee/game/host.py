@@ -49,7 +49,7 @@ class Host:
         self.equipment = Equipment("on", Health("ok")) if hearing else Equipment()
         self.mishap = ""  # a fault of our own, to be shown
         self._errands = errands or AtOnce()
-        self._announcer = Announcer(voice, speech or AtOnce())
+        self._announcer = Announcer(voice, speech or AtOnce(), self._hushed)
         self._roll_call: RollCall | None = None
         self._now = 0.0
         self._wall: float | None = None
@@ -130,7 +130,7 @@ class Host:
     def played(self, sound: Played) -> None:
         self._announcer.played(sound)
         if self.hearing:
-            self.hearing.own_sound(sound.start, sound.end, sound.text)
+            self.hearing.own_sound(sound.start, sound.end, sound.text, sound.samples)
 
     def clip(self, moment: Mapping[str, object]) -> Samples | None:
         """The sound around a moment, if it is still in memory. It changes nothing, so any thread may ask."""
@@ -201,6 +201,10 @@ class Host:
         if after.turn != before.turn and after.stage == "ready":
             self._heard = None
             self._announcer.prepare(lines.coming(after))
+
+    def _hushed(self) -> None:
+        if self.hearing:
+            self.hearing.hushed(self._now)
 
     def _greet(self) -> None:
         if self.game and not self.game.state.paused:

@@ -140,7 +140,7 @@ class Listener:
             self._open.remove(one)
         if not self._caller.cares(heard.text, heard.start, heard.end) or self._may_be_another(heard):
             return None
-        voices = self._voices.who(heard.start, heard.end)
+        voices = self._voices.who_said(heard.text, heard.start, heard.end)
         likeliest = max(voices, key=voices.__getitem__)
         speaker = likeliest if self._voices.roster.knows(likeliest) else None
         alone = heard.text in commands.BY_ITSELF and self._alone(heard, likeliest)
@@ -172,8 +172,8 @@ class Listener:
             sounds = self._engine.sounds(start, end)
             quiet = self._activity.talk(start + 0.08, end - 0.08) < 0.1 if sounds is None else sounds == 0
             repeated = any(overlap(one, (start, end)) > 0 and overlap(one, word) < 0.1 for one in self._short)
-            ours = self._caller.history.own_speech(start, end, slack=0.0)
-            if not (quiet or repeated or ours or (start > 0 and self._voices.who(start, end).get(speaker, 0) < 0.01)):
+            bar = 0.5 if self._caller.history.own_speech(start, end, slack=0.0) else 0.01
+            if not (quiet or repeated or (start > 0 and self._voices.who(start, end).get(speaker, 0) < bar)):
                 return False
         return True
 

@@ -20,6 +20,7 @@ _LEADING = 0.15  # and before it
 _ALIKE = 0.11
 _SAME_SOUND = 0.13  # seconds by which two cuts may differ, and share a print
 _LEAST_SAMPLE = 0.6
+_MISHEARD = 0.003  # the odds that our line is taken for a phrase that is nothing like it
 
 
 class Voices:
@@ -40,7 +41,8 @@ class Voices:
         return True
 
     def learn(self, name: str, start: float, end: float) -> None:
-        self.roster.learn(name, [self._print(start, end)])
+        if self.who(start, end).get(REFEREE, 0.0) < 0.5:
+            self.roster.learn(name, [self._print(start, end)])
 
     def follow(self, stretch: Span | None) -> None:
         if stretch:
@@ -56,6 +58,18 @@ class Voices:
                 return chances
         self._asked = self._tape.length, (start, end), self._who(start, end)
         return self._asked[2]
+
+    def who_said(self, phrase: str, start: float, end: float) -> dict[str, float]:
+        """A print may be mostly of our own voice, and yet a phrase that is nothing like our line be a player's.
+
+        The giver's words cost points, so in a turn nothing is put down to the giver on that ground.
+        """
+        chances, situation = self.who(start, end), self._history.at(start)
+        if not chances.get(REFEREE) or self._history.may_be_ours(phrase, start, end):
+            return chances
+        odds = chances | {REFEREE: _MISHEARD * chances[REFEREE]}
+        giver = situation.giver if situation.phase == "taboo" else None
+        return {name: chance / (1 if name == giver else sum(odds.values())) for name, chance in odds.items()}
 
     def _who(self, start: float, end: float) -> dict[str, float]:
         while self._waiting and self._waiting[0][0] < start:

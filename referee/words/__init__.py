@@ -1,6 +1,6 @@
 """The forms of a card's words, and how they are pronounced. Tables are read when first needed."""
 
-from referee.words.alikes import homophones, is_inside, sound_alikes
+from referee.words.alikes import homophones, is_inside, sound_alikes, sounds_in
 from referee.words.lexicon import commonness, in_dictionary, vocabulary
 from referee.words.matching import Match, check_clue, check_guess
 from referee.words.sounds import pronounce
@@ -16,6 +16,7 @@ __all__ = [
     "is_inside",
     "pronounce",
     "sound_alikes",
+    "sounds_in",
     "spoken_forms",
     "vocabulary",
 ]

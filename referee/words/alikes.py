@@ -56,6 +56,24 @@ def _has_in_order(whole: Sound, part: Sound) -> bool:
     return all(phone in rest for phone in part)
 
 
+@lru_cache(1024)
+def sounds_in(phrase: str, line: str, *, roughly: bool = False) -> bool:
+    """Whether a stretch of the line sounds like the phrase: "neck" in "Ben is next", and `roughly`, "pen" too."""
+    said = [phone for word in line.split() for sound in pronounce(word)[:1] for phone in sound]
+    return any(_changes(sound, said) <= roughly * max(1, len(sound) / 3) for sound in pronounce(phrase))
+
+
+def _changes(sound: Sound, said: list[str]) -> float:
+    """How many phones must change for it to be a stretch of what was said. A change to a close one counts half."""
+    costs = [0.0] * (len(said) + 1)  # of the phones so far, ending at each place
+    for phone in sound:
+        before, costs = costs, [costs[0] + 1]
+        for place, other in enumerate(said):
+            swap = 0 if phone == other else 0.5 if (phone, other) in _CLOSE else 1
+            costs.append(min(before[place] + swap, before[place + 1] + 1, costs[-1] + 1))
+    return min(costs)
+
+
 def _one_phone_away(sound: Sound) -> Iterator[tuple[Sound, float]]:
     """With how unlike each is, in steps of commonness."""
     for place, phone in enumerate(sound):

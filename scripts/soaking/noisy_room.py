@@ -28,7 +28,7 @@ class NoisyRoom:
         self._renderer, self._random = Renderer(), np.random.default_rng(0)
         self._chatter = np.concatenate([clip(player, line)[::-1] for player in PLAYERS for line in CLUE.values()])
         self._places = self._random.integers(len(self._chatter), size=6)
-        self._air = np.zeros(0, np.float32)
+        self._air = self._line = np.zeros(0, np.float32)
         self._free_at = self._speaking_until = 0.0
 
     def wait(self, seconds: float) -> None:
@@ -51,18 +51,18 @@ class NoisyRoom:
 
     def say(self, text: str, within: float | None = None) -> None:
         if (samples := self._renderer.render(text)) is not None:
-            self._speaking_until = self.now + self.sound(ECHO * samples)
-            self.host.played(Played(self.now, self._speaking_until, text))
+            self._line, self._speaking_until = ECHO * samples, self.now + len(samples) / RATE
+            self.host.played(Played(self.now, self._speaking_until, text, samples))
 
     def tone(self, samples: Samples) -> None:
         self.tone_at = self._free_at
-        self.host.played(Played(self.now, self.now + self.sound(ECHO * samples)))
+        self.host.played(Played(self.now, self.now + self.sound(ECHO * samples), "", samples))
 
     def prepare(self, texts: Iterable[str]) -> None:
         pass
 
     def hush(self) -> None:
-        pass
+        self._line, self._speaking_until = self._line[:0], self.now
 
     def _work(self) -> None:
         with self._timed():
@@ -84,6 +84,7 @@ class NoisyRoom:
         self._places += BLOCK
         chatter = self._chatter.take(self._places[:, None] + np.arange(BLOCK), mode="wrap").sum(0) / 0.06 / 6**0.5
         block = NOISE * (chatter + self._random.normal(size=BLOCK)) / 2**0.5
-        said, self._air = self._air[:BLOCK], self._air[BLOCK:]
-        block[: len(said)] += said
+        for sound in (self._air[:BLOCK], self._line[:BLOCK]):
+            block[: len(sound)] += sound
+        self._air, self._line = self._air[BLOCK:], self._line[BLOCK:]
         return np.asarray(block, np.float32)

@@ -14,6 +14,7 @@ from referee.words import (
     is_inside,
     pronounce,
     sound_alikes,
+    sounds_in,
     spoken_forms,
     vocabulary,
 )
@@ -138,6 +139,27 @@ def test_a_phrase_is_inside_a_word_that_has_its_sounds_and_more(phrase, word):
 )
 def test_what_a_phrase_is_not_inside(phrase, word):
     assert not is_inside(phrase, word)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "line", "exactly", "roughly"),
+    [
+        ("next", "Ben is next.", True, True),
+        ("neck", "Ben is next.", True, True),
+        ("go", "Hugo is next.", True, True),
+        ("cook a way", "Look away!", False, True),
+        ("go", "Joe is next.", False, True),
+        ("tent", "Ten seconds.", False, True),
+        ("i'm ready", "Freddie, your turn.", False, True),
+        ("i'm ready", "Ada, your turn.", False, False),
+        ("pizza", "Ten seconds.", False, False),
+        ("neck", "太陽 is next.", True, True),
+        ("太陽", "太陽 is next.", False, False),
+        ("pizza", "", False, False),
+    ],
+)
+def test_what_sounds_like_part_of_a_line(phrase, line, exactly, roughly):
+    assert (sounds_in(phrase, line), sounds_in(phrase, line, roughly=True)) == (exactly, roughly)
 
 
 def test_sound_alikes_are_other_words():

@@ -14,6 +14,7 @@ from lab.hard.people import Crowd, Find, Remark
 from lab.hard.stage import Cast, Conditions, Stage
 from lab.takes import take
 from referee import Card, check_clue, check_guess, decks
+from referee.words import sound_alikes
 
 CARDS_A_TURN = 10
 TALK_TURN, TALK_CARD = 60, 10  # seconds
@@ -85,6 +86,19 @@ class Builder:
                 _act(stage, card, ruling, "pass", [(opener, opening), (voice, remark)])
             samples = {voice: take(_ROLL_CALL, voice), guesser: self.people[guesser].sample}
             stage.save(folder := Path(f"{stem}-{number:02}"), samples)
+            yield folder
+
+    def announced_turns(self, stem: Path, size: int) -> Iterator[Path]:
+        """Only the referee speaks, and each answer sounds like one of its words."""
+        for number, first in enumerate(range(0, size, CARDS_A_TURN)):
+            stage = Stage(self.world, self._cast(), self.case.conditions, np.random.default_rng(number))
+            lines = dict.fromkeys(stage.own_voice.lines)
+            alikes = [(line, Card(alike)) for line in lines for word in line.split() for alike in sound_alikes(word)]
+            clear = [(line, card) for line, card in self._shuffled(alikes) if _is_clear(card, line)]
+            for line, card in clear[: min(CARDS_A_TURN, size - first)]:
+                stage.deal(card, stage.now, {"ruling": None})
+                stage.now = stage.own_voice.say(line, stage.now + _READING) + 1
+            stage.save(folder := Path(f"{stem}-{number:02}"), {n: self.people[n].sample for n in stage.seats})
             yield folder
 
     def talk_turns(self, stem: Path, seconds: int) -> Iterator[Path]:
@@ -161,4 +175,6 @@ def _act(stage: Stage, card: Card, ruling: str | None, word: str, remarks: list[
         said.append((name, round(began, 2), round(stage.now, 2), remark.text))
     moment = {"start": round(began + remark.start, 2), "end": round(began + remark.end, 2)}
     stage.deal(card, dealt, {"ruling": ruling, "word": word.lower(), **moment, "said": said})
+    if stage.own_voice:
+        stage.now = max(stage.now, stage.own_voice.talk_across(card, began + (remark.start + remark.end) / 2))
     stage.now += _AFTER

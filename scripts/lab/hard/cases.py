@@ -1,11 +1,12 @@
 """The cases. Each differs from the plain one in its words or in its room, and never in both."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
 from lab import rooms
 from lab.hard import mining
+from lab.hard.own_voice import Loudspeaker
 from lab.hard.stage import LAPTOP, Conditions
 
 
@@ -27,7 +28,7 @@ NEAR = (Play("guesser", "answer"), Play("giver", "taboo"))
 @dataclass(frozen=True)
 class Case:
     title: str
-    plays: tuple[Play, ...] = MIXED
+    plays: tuple[Play, ...] = MIXED  # with none, only the referee speaks
     miner: mining.Miner = mining.plain
     length: int = 1  # of what is mined, in words
     near_miss: bool = False
@@ -39,7 +40,7 @@ class Case:
 
     @property
     def voices(self) -> str:
-        return "synthetic" if self.script or self.lone else "recorded"
+        return "synthetic" if self.script or self.lone or not self.plays else "recorded"
 
 
 _NUMBERS = """21=twenty-one; 42=forty-two; 99=ninety-nine; 101=a hundred and one; 365=three hundred and sixty-five;
@@ -54,6 +55,7 @@ Timbuktu; Paddington; Gruffalo; Moana; Quidditch; Stonehenge; Godzilla; Narnia; 
 _LIKE_A_PASS = "past path pause pants pad purse gas class bath fast ship skin skill skid slip step scoop sick kick stop"
 _FAR = (0.8, 2.0)
 _RELAY = Conditions(guessers=_FAR, others=_FAR, guessers_db=(-2, 2))
+_POOR = Loudspeaker(drive=3, drift=1e-4)
 
 CASES = {
     "plain": Case("Plain, for comparison"),
@@ -86,6 +88,16 @@ CASES = {
     "clipping": Case("Clipping, 18 dB over", conditions=Conditions(microphone=partial(rooms.clipped, over_db=18))),
     "quiet": Case("A microphone 30 dB quieter", conditions=Conditions(microphone=lambda mix: mix * rooms.gain(-30))),
     "narrow": Case("8 kHz audio, as from Bluetooth", conditions=Conditions(microphone=rooms.narrowband)),
+    "over": Case("Talk across the referee's voice", conditions=Conditions(loudspeaker=Loudspeaker())),
+    "over-poor": Case(
+        "The same, from a loudspeaker that distorts and drifts", conditions=Conditions(loudspeaker=_POOR)
+    ),
+    "over-whole": Case(
+        "The same, when the voice is not subtracted", conditions=Conditions(loudspeaker=Loudspeaker(subtracted=False))
+    ),
+    "ours": Case(
+        "Near miss: the poor loudspeaker says a word like the answer", (), conditions=Conditions(loudspeaker=_POOR)
+    ),
     "teammate": Case(
         "Relay: a teammate calls out half of the answers",
         (GUESS, Play("other", "answer")),
@@ -109,6 +121,18 @@ CASES = {
         mining.inside,
         near_miss=True,
         conditions=_RELAY,
+        players=(0, 1, 0),
+    ),
+    "relay-over": Case(
+        "Relay: guesses across the referee's voice and bell",
+        (GUESS,),
+        conditions=replace(_RELAY, loudspeaker=Loudspeaker()),
+        players=(0, 1, 0),
+    ),
+    "relay-ours": Case(
+        "Relay near miss: the poor loudspeaker says a word like the answer",
+        (),
+        conditions=replace(_RELAY, loudspeaker=_POOR),
         players=(0, 1, 0),
     ),
 }

@@ -10,6 +10,7 @@ import soundfile
 
 from lab import rooms
 from lab.corpus import RATE
+from lab.hard.own_voice import Loudspeaker, OwnVoice
 from lab.turns import Record
 from referee import Card
 from referee.audio import Samples
@@ -32,6 +33,7 @@ class Conditions:
     music_db: float | None = None  # against a giver at the laptop
     laughter_db: float | None = None
     microphone: Callable[[Samples], Samples] = np.asarray
+    loudspeaker: Loudspeaker | None = None  # the referee then talks across each card's last remark
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ class Stage:
         self.mix, self.now = np.zeros(_LONGEST * RATE, np.float32), 0.0
         self.cards: list[Record] = []
         self.truths: list[Record] = []
+        self.own_voice: OwnVoice | None = None
+        if conditions.loudspeaker:
+            self.own_voice = OwnVoice(conditions.loudspeaker, self.room, _AT_THE_LAPTOP, rng, relay=not cast.giver)
+            self.now = self.own_voice.greet()
 
     def deal(self, card: Card, at: float, truth: Record) -> None:
         self.cards.append({"at": round(at, 2), "answer": card.answer, "taboo": list(card.taboo)})
@@ -67,12 +73,19 @@ class Stage:
         folder.mkdir(parents=True, exist_ok=True)
         sounds = {name: self._seat(LAPTOP)(samples) for name, samples in voice_samples.items()}
         sounds["turn"] = self._with_revelry(self.mix[: round((self.now + 0.5) * RATE)])
+        if self.own_voice:
+            sounds["turn"] = self.own_voice.added_to(sounds["turn"])
         for name, sound in sounds.items():
             bed = self.noise[: len(sound)] * _AT_THE_LAPTOP * rooms.gain(-30) + self.rng.normal(0, _HISS, len(sound))
             taken = self.conditions.microphone(((sound + bed) * _LOUDNESS).astype(np.float32))
-            soundfile.write(folder / f"{name}.wav", np.clip(taken, -1, 1), RATE, "PCM_16")
+            taken = np.clip(taken, -1, 1)
+            if self.own_voice and name == "turn":
+                taken = self.own_voice.taken_from(taken)
+            soundfile.write(folder / f"{name}.wav", taken, RATE, "PCM_16")
         sheet = {"game": "taboo" if self.cast.giver else "relay", **vars(self.cast), "cards": self.cards}
         sheet["voices"] = {name: f"{name}.wav" for name in voice_samples}
+        if self.own_voice:
+            sheet["own_sounds"] = self.own_voice.cues()
         for name, content in (("cues", sheet), ("truth", self.truths)):
             (folder / f"{name}.json").write_text(json.dumps(content, indent=1), encoding="utf-8")
 

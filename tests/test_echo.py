@@ -1,0 +1,141 @@
+"""Our own sounds, subtracted from a simulated microphone. Dan's voice stands in for the referee's."""
+
+import numpy as np
+import pytest
+
+from referee.audio import RATE, Played, resample, tones
+from referee.audio.echo import Echo
+from referee.game import Host
+from referee.game.hearing import Hearing
+from tests.game.evening import ScriptedListener
+from tests.talk import CLUE, clip, hiss
+
+FIRST, SECOND, THIRD = (10 * clip("Dan", line) for line in CLUE.values())
+PLAYER = clip("Ada", "roll call")
+APART = 4  # seconds between sounds
+
+
+def response(seed=0):
+    """A tinny loudspeaker, and a room that rings for a fifth of a second."""
+    taps = np.random.default_rng(seed).normal(size=3000)
+    return 0.1 * taps * (np.exp(-np.arange(3000) / 4) + np.exp(-np.arange(3000) / 600) / 40)
+
+
+def echo_of(sound, late=0.06, volume=1.0, seed=0):
+    """It starts between two samples, as from a loudspeaker with a higher rate."""
+    moved = resample(np.pad(resample(sound, RATE, 3 * RATE), (round(3 * RATE * late) + 1, 0)), 3 * RATE)
+    return volume * np.convolve(moved, response(seed))
+
+
+def recording(*echoes):
+    mix = hiss(len(echoes) * APART * RATE)
+    for stretch, echo in zip(mix.reshape(len(echoes), -1), echoes, strict=True):
+        stretch[RATE // 2 :][: len(echo)] += echo
+    return mix
+
+
+def cleaned(mix, *sounds, block=320):
+    echo = Echo()
+    for number, sound in enumerate(sounds):
+        echo.expect(sound, number * APART + 0.5, speech=sound.flags.writeable)  # a tone is read-only
+    return np.concatenate([echo.clean(part) for part in np.split(mix, range(block, len(mix), block))])
+
+
+def left_of_the_last(after, echo):
+    """In decibels."""
+    return 10 * np.log10((after[-APART * RATE :] ** 2).sum() / (echo**2).sum())
+
+
+@pytest.mark.parametrize("sound", [SECOND, tones.buzzer(), tones.bell(), tones.chime()], ids=range(4))
+@pytest.mark.parametrize("late", [0.0, 0.06, 0.35])
+def test_after_one_line_any_sound_is_subtracted(sound, late):
+    mix = recording(echo_of(FIRST, late), echo := echo_of(sound, late + 0.0213))
+    assert left_of_the_last(cleaned(mix, FIRST, sound), echo) < -15
+
+
+@pytest.mark.parametrize("block", [97, 320, 1600])
+@pytest.mark.parametrize("volume", [0.5, 1, 2])
+def test_a_player_who_talks_over_us_is_left_whole(block, volume):
+    talk = recording([], PLAYER[: 3 * RATE])
+    mix = recording(echo_of(FIRST), echo := echo_of(SECOND, volume=volume)) + talk
+    assert left_of_the_last(cleaned(mix, FIRST, SECOND, block=block) - talk, echo) < -10
+
+
+def test_a_line_that_was_talked_over_does_not_spoil_what_a_clear_one_taught():
+    mix = recording(echo_of(FIRST), echo_of(SECOND), echo := echo_of(THIRD)) + recording([], 3 * PLAYER[: 3 * RATE], [])
+    assert left_of_the_last(cleaned(mix, FIRST, SECOND, THIRD), echo) < -18
+
+
+def test_when_the_echo_breaks_off_nothing_is_added_in_its_place():
+    mix = recording(echo_of(FIRST), echo_of(SECOND)[: RATE // 2])
+    after = slice(round((APART + 1) * RATE), None)
+    assert cleaned(mix, FIRST, SECOND)[after].std() < 1.2 * mix[after].std()
+
+
+def test_another_loudspeaker_is_learnt():
+    other = {"late": 0.3, "seed": 1}
+    mix = recording(echo_of(FIRST), echo_of(SECOND, **other), echo := echo_of(THIRD, **other))
+    assert left_of_the_last(cleaned(mix, FIRST, SECOND, THIRD), echo) < -15
+
+
+@pytest.mark.parametrize("heard", [PLAYER[: 3 * RATE], []], ids=["a player", "hiss"])
+def test_with_headphones_the_audio_is_untouched(heard):
+    mix = recording(heard, heard, heard)
+    assert np.array_equal(cleaned(mix, FIRST, SECOND, THIRD), mix)
+
+
+def test_a_muted_microphone_stays_silent():
+    assert not cleaned(np.zeros(3 * APART * RATE, np.float32), FIRST, SECOND, THIRD).any()
+
+
+def test_one_line_after_the_loudspeaker_is_muted_the_audio_is_untouched():
+    mix = recording(echo_of(FIRST), [], PLAYER[: 3 * RATE])
+    assert np.array_equal(cleaned(mix, FIRST, SECOND, THIRD)[-APART * RATE :], mix[-APART * RATE :])
+
+
+def test_between_our_sounds_the_audio_is_untouched():
+    mix = recording(echo_of(FIRST), echo_of(SECOND), PLAYER[: 3 * RATE])
+    assert np.array_equal(cleaned(mix, FIRST, SECOND)[-APART * RATE :], mix[-APART * RATE :])
+
+
+class Keeping(ScriptedListener):
+    def __init__(self):
+        super().__init__()
+        self.blocks = []
+
+    def hear(self, block, *, hurry=False):
+        self.blocks.append(block)
+        return super().hear(block, hurry=hurry)
+
+
+class Mute:
+    busy = False
+    say = tone = prepare = hush = staticmethod(lambda *_, **__: None)
+
+
+def heard_by_the_listener(mix, *lines, hush_at=None):
+    """Through the host, on a clock that starts at 1000 s."""
+    host = Host(Mute(), hearing := Hearing(listener := Keeping()))
+    for number, block in enumerate(mix.reshape(-1, RATE // 50)):
+        host.step(now := 1000 + number / 50)
+        if number == hush_at:
+            host.leave_game()
+        if number % (50 * APART) == 25:
+            line = lines[number // (50 * APART)]
+            host.played(Played(now, now + len(line) / RATE, "A line.", line))
+        hearing.put(block, now + 0.02)
+        hearing.pump(now + 0.02)
+    return np.concatenate(listener.blocks)
+
+
+def test_the_listener_gets_the_audio_without_our_voice():
+    mix = recording(echo_of(FIRST), echo := echo_of(SECOND))
+    assert left_of_the_last(heard_by_the_listener(mix, FIRST, SECOND), echo) < -18
+
+
+def test_the_rest_of_a_line_that_was_cut_short_is_not_looked_for():
+    talk = recording([], np.pad(PLAYER[: 2 * RATE], (RATE, 0)))
+    long_line = np.concatenate([SECOND, THIRD])[: 3 * RATE]
+    mix = recording(echo_of(FIRST), echo_of(long_line[: RATE // 5])) + talk
+    heard = heard_by_the_listener(mix, FIRST, long_line, hush_at=50 * APART + 35)
+    assert np.array_equal(heard[round(5.5 * RATE) :], mix[round(5.5 * RATE) :])
