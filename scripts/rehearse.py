@@ -29,6 +29,7 @@ TURNS = {
     "Dan": ("buzz", "correct", "buzz", "correct"),
 }
 WINNING_TIMERS = (0, 1, 0, 2, 0, None, 0, 1, 3, 0)
+CALLING_ON = (", your turn.", " is the Chosen One.")
 UNDER = {"Time!": tones.bell()}  # lines that a tone covers from start to end
 FLAGS = {
     "taboo": ["--team=Ada,Ben", "--team=Cy,Dan", "--house=turn_seconds=40", "--house=review_seconds=5"],
@@ -137,6 +138,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=[*FLAGS, "start"], help="start only times warm starts")
     parser.add_argument("--echo", type=float, default=0.0, help="gain from loudspeaker to microphone; 1 is loud")
+    parser.add_argument("--eager", action="store_true", help="players say that they are ready across the referee")
     parser.add_argument("--record", action="store_true", help="also record the game, and replay it with `judge`")
     args = parser.parse_args()
     folder = Path(tempfile.mkdtemp(prefix="rehearsal-"))
@@ -144,7 +146,7 @@ def main() -> int:
         return starts(folder)
     print(f"The saved game and all that the referee prints and sounds go to {folder}", flush=True)
     flags = FLAGS[args.game] + [f"--record={folder}"] * args.record
-    with VirtualRoom(echo=args.echo) as room, Rehearsal(room, folder, args.game, *flags) as table:
+    with VirtualRoom(echo=args.echo) as room, Rehearsal(room, folder, args.game, *flags, eager=args.eager) as table:
         meter = Meter(table.process)
         try:
             announcements = (taboo if args.game == "taboo" else relay)(table)
@@ -154,6 +156,8 @@ def main() -> int:
             (folder / "transcript.txt").write_text("".join(lines), encoding="utf-8")
         time.sleep(0.5)
     (folder / "loudspeaker.wav").write_bytes(wav_bytes(room.heard()))
+    if args.eager:  # those lines are cut short
+        announcements = Counter({text: n for text, n in announcements.items() if not text.endswith(CALLING_ON)})
     report(table, announcements, meter.peak)
     found += faults(table, announcements) + (replayed(table, folder) if args.record else [])
     print("\n".join(f"FAULT: {fault}" for fault in found) or "Every ruling was right, and every sound was found.")

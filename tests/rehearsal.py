@@ -15,6 +15,7 @@ import numpy as np
 from referee.audio import RATE, tones
 from referee.store import log
 from tests.talk import ANSWER, CARDS, CLUE, HARMLESS, SLIP, clip, word_end
+from tests.virtual_audio import until
 
 TRIES = 4  # like people, they say it again when nothing happens
 PATIENCE = 3.0  # seconds
@@ -30,10 +31,11 @@ class Cue:
 
 
 class Rehearsal:
-    def __init__(self, room, folder, game, *flags):
+    def __init__(self, room, folder, game, *flags, eager=False):
+        """`eager` players say that they are ready while the referee is still calling on them."""
         self.room, self.microphone = room, room.tap("mic")
         self.transcript, self.planned, self.cues, self.repeated = [], [], [], []
-        self._folder, self._lines = folder, queue.SimpleQueue()
+        self.eager, self._folder, self._lines = eager, folder, queue.SimpleQueue()
         kind = "taboo" if game == "taboo" else "action"
         cards = [
             {"answer": card.answer, "taboo": card.taboo if kind == "taboo" else [], "kind": kind}
@@ -86,15 +88,16 @@ class Rehearsal:
                 return
             time.sleep(0.05)
 
-    def say(self, player, line):
-        self.let_it_finish()
+    def say(self, player, line, *, at_once=False):
+        if not at_once:
+            self.let_it_finish()
         began = self.room.say(clip(player, line))
         time.sleep(0.3)
         return began
 
-    def insist(self, player, line, response, tone=None):
+    def insist(self, player, line, response, tone=None, *, at_once=False):
         for attempt in range(TRIES):
-            began = self.say(player, line)
+            began = self.say(player, line, at_once=at_once and not attempt)
             if self._next(response, PATIENCE):
                 self.cues += [] if tone is None else [Cue(began, clip(player, line), tone)]
                 return
@@ -110,8 +113,12 @@ class Rehearsal:
     def begin_turn(self):
         """Whoever is called on says that they are ready."""
         player = self.shown(r"Referee: (\w+)(, your turn| is the Chosen One)")[1]
-        self.let_it_finish(since=time.monotonic() - 0.3)
-        self.insist(player, "I'm ready.", "Turn:|Look away:")
+        if self.eager:
+            first = self.room.loudspeaker.index_at(time.monotonic())
+            until(lambda: (np.abs(self.room.loudspeaker.samples(first)) > 0.01).any())
+        else:
+            self.let_it_finish(since=time.monotonic() - 0.3)
+        self.insist(player, "I'm ready.", "Turn:|Look away:", at_once=self.eager)
         return player
 
     def taboo_card(self, giver, guesser, outcome):

@@ -66,6 +66,12 @@ def test_a_line_that_was_talked_over_does_not_spoil_what_a_clear_one_taught():
     assert left_of_the_last(cleaned(mix, FIRST, SECOND, THIRD), echo) < -18
 
 
+@pytest.mark.parametrize("rate", [RATE - 4, RATE + 2])
+def test_a_loudspeaker_with_a_clock_of_its_own_is_followed(rate):
+    first, second, echo = (echo_of(resample(line, RATE, rate)) for line in (FIRST, SECOND, THIRD))
+    assert left_of_the_last(cleaned(recording(first, second, echo), FIRST, SECOND, THIRD), echo) < -25
+
+
 def test_when_the_echo_breaks_off_nothing_is_added_in_its_place():
     mix = recording(echo_of(FIRST), echo_of(SECOND)[: RATE // 2])
     after = slice(round((APART + 1) * RATE), None)
@@ -91,6 +97,14 @@ def test_a_muted_microphone_stays_silent():
 def test_one_line_after_the_loudspeaker_is_muted_the_audio_is_untouched():
     mix = recording(echo_of(FIRST), [], PLAYER[: 3 * RATE])
     assert np.array_equal(cleaned(mix, FIRST, SECOND, THIRD)[-APART * RATE :], mix[-APART * RATE :])
+
+
+def test_a_line_that_is_stopped_before_it_starts_is_forgotten():
+    mix, echo = recording(echo_of(FIRST), PLAYER[: 3 * RATE]), Echo()
+    echo.expect(FIRST, 0.5, speech=True)
+    echo.expect(SECOND, APART + 0.5, speech=True)
+    echo.cut(APART)
+    assert np.array_equal(np.concatenate([echo.clean(block) for block in mix.reshape(-1, 320)]), mix)
 
 
 def test_between_our_sounds_the_audio_is_untouched():
