@@ -89,10 +89,10 @@ CASES = {
     "quiet": Case("A microphone 30 dB quieter", conditions=Conditions(microphone=lambda mix: mix * rooms.gain(-30))),
     "narrow": Case("8 kHz audio, as from Bluetooth", conditions=Conditions(microphone=rooms.narrowband)),
     "over": Case("Talk across the referee's voice", conditions=Conditions(loudspeaker=Loudspeaker())),
-    "over-poor": Case("The same, from a loudspeaker that distorts badly", conditions=Conditions(loudspeaker=_POOR)),
     "over-whole": Case(
         "The same, when the voice is not subtracted", conditions=Conditions(loudspeaker=Loudspeaker(subtracted=False))
     ),
+    "over-poor": Case("Talk across the referee, from a poor loudspeaker", conditions=Conditions(loudspeaker=_POOR)),
     "ours": Case(
         "Near miss: the poor loudspeaker says a word like the answer", (), conditions=Conditions(loudspeaker=_POOR)
     ),
