@@ -121,6 +121,12 @@ class Players:
         room.wait(0.6)
 
 
+def _memory() -> tuple[float, float]:
+    """MB in all, and without the pages of files: each new card word reads one more of the model's, which is no leak."""
+    info = psutil.Process().memory_info()
+    return info.rss / 1e6, (info.rss - getattr(info, "shared", 0)) / 1e6  # only Linux tells them apart
+
+
 def run(minutes: int, *, brisk: bool = False) -> list[str]:
     """When `brisk`, the ear hurries, as on a slow machine, in all but the first and last parts."""
     room, figures = NoisyRoom(), []
@@ -131,14 +137,14 @@ def run(minutes: int, *, brisk: bool = False) -> list[str]:
         with patch.object(hearing, "HURRY", -1.0 if brisk and 1 < number < PARTS else hearing.HURRY):
             while room.now < 60 * minutes * number / PARTS:
                 next(moves)
-        memory, delay = psutil.Process().memory_info().rss / 1e6, statistics.median(part.delays or [float("nan")])
-        figures.append((memory, delay))
+        (memory, own), delay = _memory(), statistics.median(part.delays or [float("nan")])
+        figures.append((own, delay))
         print(
-            f"to {room.now / 60:3.0f} min: {memory:.0f} MB, median delay {1000 * delay:.0f} ms, "
+            f"to {room.now / 60:3.0f} min: {memory:.0f} MB ({own:.0f} its own), median delay {1000 * delay:.0f} ms, "
             f"{(room.worked - worked) / max(room.now - began, 1):.2f} of a core; {len(part.delays)} right, "
             f"{part.missed} missed, {part.wrong} wrong, {part.keys} commands not heard",
             flush=True,
         )
     growth, slowing = (last - first for first, last in zip(figures[0], figures[-1], strict=True))
-    faults = [f"memory grew by {growth:.0f} MB"] * (growth > MOST_GROWTH)
+    faults = [f"its own memory grew by {growth:.0f} MB"] * (growth > MOST_GROWTH)
     return faults + [f"the delay grew by {1000 * slowing:.0f} ms"] * (not slowing <= MOST_SLOWING)
