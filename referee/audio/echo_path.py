@@ -61,8 +61,11 @@ class EchoPath:
 
     def _follow_drift(self, line: Samples, heard: Spectrum, latest: int) -> None:
         clear, place = find(np.fft.rfft(line.astype(np.float64), 2 * len(heard) - 2), heard, latest)
-        for _ in range(2 if clear >= _CLEAR else 0):  # it is measured best when little is left
-            more = drift_of(stretched(line, self._drift), delayed(heard, -place))
+        if clear < _CLEAR:
+            return
+        lined_up = delayed(heard, -place)
+        for _ in range(2):  # it is measured best when little is left
+            more = drift_of(stretched(line, self._drift), lined_up)
             drift = self._drift + more * len(line) / (len(line) + _HALF_TRUSTED)
             self._drift = min(max(drift, -MOST_DRIFT), MOST_DRIFT)
 
