@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from referee.calls.own_sounds import OwnSounds
 from referee.calls.terms import REFEREE, RINGING, STRANGER, Situation
 from referee.words import sounds_in
 
@@ -23,7 +24,7 @@ class _Opening:
 class History:
     def __init__(self) -> None:
         self._situations: deque[tuple[float, Situation]] = deque([(float("-inf"), Situation())], maxlen=100)
-        self._sounds: deque[tuple[float, float, str]] = deque(maxlen=100)
+        self._sounds = OwnSounds(100)
         self._opening = _Opening(float("inf"), 0.0)
         self._giver: str | None = None
 
@@ -56,7 +57,7 @@ class History:
         return began
 
     def own_sound(self, start: float, end: float, text: str) -> None:
-        self._sounds.append((start, end, text))
+        self._sounds.note(start, end, text)
 
     def own_speech(self, start: float, end: float, slack: float = RINGING) -> list[str]:
         """What we were saying at any point between two times."""

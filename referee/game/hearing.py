@@ -7,6 +7,7 @@ from typing import Protocol
 
 from referee.audio import RATE, Played, Samples
 from referee.audio.echo import Echo
+from referee.calls.own_sounds import OwnSounds
 from referee.calls.terms import Call, Situation, Strictness
 from referee.cards import Card
 from referee.game.recorder import ROLL_CALL, Recorder
@@ -43,6 +44,11 @@ class Report:
     slow: bool = False
 
 
+@dataclass(frozen=True)
+class _Hush:
+    at: float
+
+
 class Hearing:
     def __init__(self, listener: Listener, recorder: Recorder | None = None) -> None:
         self.listener = listener
@@ -53,7 +59,8 @@ class Hearing:
         self._blocks: deque[tuple[Samples, float]] = deque()
         # Bounded, because nothing empties them while the microphone is away.
         self._situations: deque[tuple[Situation, float]] = deque(maxlen=50)
-        self._sounds: deque[Played | float] = deque(maxlen=50)  # or the time at which speech was cut short
+        self._sounds: deque[Played | _Hush] = deque(maxlen=50)
+        self._lines = OwnSounds(8)  # in the audio's time
         self._starter: str | None = None
 
     @property
@@ -70,7 +77,7 @@ class Hearing:
         self._sounds.append(Played(start, end, text, samples))
 
     def hushed(self, at: float) -> None:
-        self._sounds.append(at)
+        self._sounds.append(_Hush(at))
 
     def pump(self, now: float) -> Report | None:
         """Listen to the oldest block that waits, if one does."""
@@ -124,16 +131,27 @@ class Hearing:
             if isinstance(sound := self._sounds.popleft(), Played):
                 self._pass_on_sound(sound)
             else:
-                self._echo.cut(self._timeline.to_audio(sound))
+                self._cut(self._timeline.to_audio(sound.at))
 
     def _pass_on_sound(self, sound: Played) -> None:
         start, end = self._timeline.to_audio(sound.start), self._timeline.to_audio(sound.end)
         if end > start:
-            self.listener.own_sound(start, end, sound.text)
-            if self.recorder:
-                self.recorder.own_sound(start, end, sound.text)
+            self._tell(start, end, sound.text)
             if sound.samples is not None:
                 self._echo.expect(sound.samples, start, speech=bool(sound.text))
+
+    def _cut(self, at: float) -> None:
+        self._echo.cut(at)
+        for start, end, text in list(self._lines):
+            if end > at:
+                self._tell(start, max(start, at), text)
+
+    def _tell(self, start: float, end: float, text: str) -> None:
+        if text:
+            self._lines.note(start, end, text)
+        self.listener.own_sound(start, end, text)
+        if self.recorder:
+            self.recorder.own_sound(start, end, text)
 
     def _record(self, recorder: Recorder, block: Samples, calls: list[Call]) -> None:
         recorder.write(block)

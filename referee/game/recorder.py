@@ -12,6 +12,7 @@ import numpy as np
 
 from referee.audio import RATE, Samples
 from referee.audio.files import WavWriter, wav_bytes
+from referee.calls.own_sounds import OwnSounds
 from referee.calls.terms import Situation
 from referee.disk import replace_whole
 from referee.errors import RefereeError
@@ -34,7 +35,7 @@ class Recorder:
         self._folder = folder
         self._now = 0.0
         self._recent: deque[Samples] = deque(maxlen=LEAD_IN)
-        self._sounds: deque[tuple[float, float, str]] = deque(maxlen=20)
+        self._sounds = OwnSounds(20)
         self._voices: dict[str, dict[str, Samples]] = {}
         self._take: _Take | None = None
 
@@ -52,7 +53,7 @@ class Recorder:
                 self._take.expect(situation if in_play else Situation(), at)
 
     def own_sound(self, start: float, end: float, text: str) -> None:
-        self._sounds.append((start, end, text))
+        self._sounds.note(start, end, text)
         if self._take:
             with self._guarded():
                 self._take.own_sound(start, end, text)
@@ -112,6 +113,7 @@ class _Take:
         self.changed_at = origin
         self._path = folder / "cues.json"
         self._origin = origin
+        self._sounds = OwnSounds()
         self._cues: dict[str, Any] = {"version": VERSION, **roles, "voices": voices, "cards": [], "own_sounds": []}
 
     def expect(self, situation: Situation, at: float) -> None:
@@ -129,9 +131,13 @@ class _Take:
         self._save()
 
     def own_sound(self, start: float, end: float, text: str) -> None:
-        if end > self._origin:
-            self._cues["own_sounds"].append({"start": self._time(start), "end": self._time(end), "text": text})
-            self._save()
+        self._sounds.note(start, end, text)
+        self._cues["own_sounds"] = [
+            {"start": self._time(first), "end": self._time(last), "text": words}
+            for first, last, words in self._sounds
+            if last > self._origin
+        ]
+        self._save()
 
     def _time(self, audio: float) -> float:
         return round(max(0.0, audio - self._origin), 3)

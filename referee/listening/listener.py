@@ -95,7 +95,7 @@ class Listener:
             self._voices.roster.new_turn(*self._roles)
 
     def own_sound(self, start: float, end: float, text: str = "") -> None:
-        """Say what our loudspeaker plays, and when. A tone has no text."""
+        """Say what our loudspeaker plays, and when. A tone has no text. Say it again if it ends early."""
         self._caller.history.own_sound(start, end, text)
 
     def hear(self, block: Samples, *, hurry: bool = False) -> list[Call]:
