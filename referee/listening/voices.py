@@ -97,7 +97,7 @@ class Voices:
             return
         moment = self._moment(start, end)
         if ours:  # so would our own voice be
-            known = {name: odds for name, odds in moment.odds.items() if self.roster.knows(name)}
+            known = {name: odds for name, odds in moment.odds.items() if self.roster.is_familiar(name)}
             moment.odds = {**known, REFEREE: moment.odds.get(REFEREE, 1.0)}
         self.roster.add(moment)
 

@@ -22,6 +22,7 @@ FROM_SAMPLES = 2.0  # the room's usual echo, above that of the samples
 ONE_VOICE = 3.0  # log-odds for the simpler story, when the giver's voice and another may be the same
 SHARED = 0.5  # of the samples' mean: what one microphone and room do to every voice
 SHARED_IN_TALK = 0.35  # of the turn's mean, with no samples: less, because half of the talk is one player's
+FAMILIAR = 2.0  # moments of a turn's talk
 RIVALS = 2  # the most talkative unsampled guessers, whose voices may really be the giver's
 
 
@@ -36,6 +37,11 @@ class Roster:
 
     def knows(self, name: str) -> bool:
         return name in self._samples
+
+    def is_familiar(self, name: str) -> bool:
+        """Known by a sample, or by talk in a turn with no giver: trusting talk in Taboo brought false buzzes."""
+        talked = sum(moment.shares.get(name, 0) for moment in self._moments)
+        return self.knows(name) or (self._holder is None and talked >= FAMILIAR)
 
     def learn(self, name: str, prints: Sequence[Print]) -> None:
         for one in prints:
