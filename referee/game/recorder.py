@@ -82,11 +82,13 @@ class Recorder:
         for number, (name, samples) in enumerate(known.items(), 1):
             voices[name] = f"voice-{number}.wav"
             (folder / voices[name]).write_bytes(wav_bytes(np.concatenate(list(samples.values()))))
-        take = _Take(folder, self._now - sum(map(len, self._recent)) / RATE, _roles(situation), voices)
+        origin = self._now - sum(map(len, self._recent)) / RATE
+        take = _Take(folder, origin, _roles(situation), voices)
         for block in self._recent:
             take.audio.write(block)
-        for sound in self._sounds:
-            take.own_sound(*sound)
+        for start, end, text in self._sounds:
+            if end > origin:
+                take.own_sound(start, end, text)
         return take
 
     @contextmanager

@@ -40,8 +40,8 @@ class Roster:
 
     def is_familiar(self, name: str) -> bool:
         """Known by a sample, or by talk in a turn with no giver: trusting talk in Taboo brought false buzzes."""
-        talked = sum(moment.shares.get(name, 0) for moment in self._moments)
-        return self.knows(name) or (self._holder is None and talked >= FAMILIAR)
+        shares = (moment.shares.get(name, 0) for moment in self._moments)
+        return self.knows(name) or (self._holder is None and sum(shares) >= FAMILIAR)
 
     def learn(self, name: str, prints: Sequence[Print]) -> None:
         for one in prints:
