@@ -116,7 +116,7 @@ class _Take:
         self._path = folder / "cues.json"
         self._origin = origin
         self._sounds = OwnSounds()
-        self._cues: dict[str, Any] = {"version": VERSION, **roles, "voices": voices, "cards": [], "own_sounds": []}
+        self._cues: dict[str, Any] = {"version": VERSION, **roles, "voices": voices, "cards": []}
 
     def expect(self, situation: Situation, at: float) -> None:
         if situation.deal == self.deal:
@@ -134,15 +134,16 @@ class _Take:
 
     def own_sound(self, start: float, end: float, text: str) -> None:
         self._sounds.note(start, end, text)
-        self._cues["own_sounds"] = [
-            {"start": self._time(first), "end": self._time(last), "text": words}
-            for first, last, words in self._sounds
-            if last > self._origin
-        ]
         self._save()
 
     def _time(self, audio: float) -> float:
         return round(max(0.0, audio - self._origin), 3)
 
     def _save(self) -> None:
-        replace_whole(self._path, (json.dumps(self._cues, indent=2) + "\n").encode(), sync=False)
+        sounds = [
+            {"start": self._time(start), "end": self._time(end), "text": text}
+            for start, end, text in self._sounds
+            if end > self._origin
+        ]
+        sheet = json.dumps({**self._cues, "own_sounds": sounds}, indent=2) + "\n"
+        replace_whole(self._path, sheet.encode(), sync=False)
