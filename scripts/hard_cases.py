@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["piper-tts", "referee", "scipy", "soxr"]
+# dependencies = ["piper-tts", "praat-parselmouth", "referee", "scipy", "soxr"]
 # [tool.uv]
 # constraint-dependencies = ["onnxruntime==1.23.2"]
 # [tool.uv.sources]

@@ -83,6 +83,8 @@ CASES = {
     ),
     "children": Case("Two children of like pitch, learners of English", players=(1, 1, 0), children=True),
     "ten": Case("Ten players", players=(1, 4, 5)),
+    "raised": Case("Raised voices, after a calm roll call", conditions=Conditions(effort_db=(5, 15))),
+    "shouted": Case("Voices raised to a shout, after a calm roll call", conditions=Conditions(effort_db=(15, 20))),
     "laughter": Case("Laughs and cheers every 4 s, 6 dB below the giver", conditions=Conditions(laughter_db=-6)),
     "music": Case("Music, 10 dB below the giver", conditions=Conditions(music_db=-10)),
     "clipping": Case("Clipping, 18 dB over", conditions=Conditions(microphone=partial(rooms.clipped, over_db=18))),
@@ -100,6 +102,12 @@ CASES = {
         "Relay: a teammate calls out half of the answers",
         (GUESS, Play("other", "answer")),
         conditions=_RELAY,
+        players=(0, 1, 2),
+    ),
+    "teammate-raised": Case(
+        "Relay: the same in raised voices, after a calm roll call",
+        (GUESS, Play("other", "answer")),
+        conditions=replace(_RELAY, effort_db=(5, 20)),
         players=(0, 1, 2),
     ),
     "relay-short": Case(

@@ -10,6 +10,7 @@ import soundfile
 
 from lab import rooms
 from lab.corpus import RATE
+from lab.effort import raised
 from lab.hard.own_voice import Loudspeaker, OwnVoice
 from lab.turns import Record
 from referee import Card
@@ -30,6 +31,7 @@ class Conditions:
     guessers: Range = (0.7, 1.2)
     others: Range = (0.7, 1.2)
     guessers_db: Range = (0, 6)
+    effort_db: Range | None = None  # by which each remark is raised; the voice samples stay calm
     music_db: float | None = None  # against a giver at the laptop
     laughter_db: float | None = None
     microphone: Callable[[Samples], Samples] = np.asarray
@@ -53,6 +55,7 @@ class Stage:
         self.mix, self.now = np.zeros(_LONGEST * RATE, np.float32), 0.0
         self.cards: list[Record] = []
         self.truths: list[Record] = []
+        self._effort_rng = rng.spawn(1)[0]  # its own, so that the turn is otherwise the calm one
         self.own_voice: OwnVoice | None = None
         if conditions.loudspeaker:
             self.own_voice = OwnVoice(conditions.loudspeaker, self.room, _AT_THE_LAPTOP, rng, relay=not cast.giver)
@@ -65,6 +68,8 @@ class Stage:
     def say(self, name: str, samples: Samples) -> float:
         """Gives the time at which it began."""
         decibels = self.rng.uniform(*(self.conditions.guessers_db if name in self.cast.guessers else (-2, 2)))
+        if self.conditions.effort_db:
+            samples = raised(samples, self._effort_rng.uniform(*self.conditions.effort_db), self._effort_rng)
         rooms.add(self.mix, self.seats[name](samples) * rooms.gain(decibels), began := self.now)
         self.now += len(samples) / RATE
         return began
