@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["referee", "scipy", "soxr", "torch"]
+# dependencies = ["praat-parselmouth", "referee", "scipy", "soxr", "torch"]
 # [tool.uv]
 # constraint-dependencies = ["onnxruntime==1.23.2"]
 # [tool.uv.sources]
@@ -11,6 +11,8 @@ Each learns to name the speaker of a moment. All but the timbre network also lea
 whether somebody talked over it.
 """
 
+import shutil
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -27,6 +29,8 @@ from referee.ear.sizes import BASE
 from referee.speakers.network import ECHO_UNIT, PRINT
 
 STEPS = {"sound": 6000, "timbre": 11000, "whisper": 6000}
+FURTHER_STEPS, FURTHER_RATE = 4000, 0.006  # the rate is a share of each weight's usual size
+PLACING = 300  # batches by which a further fit finds each speaker's centre, since those are not saved
 LENGTHS = (0.4, 0.5, 0.6, 0.8)
 ROOMS, IN_A_ROOM = 8, 8
 KEPT = 5000  # rooms of each length. Making a moment costs as much as learning from it, so each is used a few times
@@ -51,10 +55,27 @@ def losses(net: PrintNet, moments: list[Moment]) -> dict[str, Tensor]:
     }
 
 
+@torch.no_grad()
+def place_centres(net: PrintNet, batches: Iterable[list[Moment]]) -> None:
+    sums = net.centres * 0.1
+    for moments in batches:
+        prints = F.normalize(net([moment.samples.astype(np.float32) for moment in moments])[:, :PRINT])
+        sums.index_add_(0, torch.tensor([moment.speaker for moment in moments]), prints)
+    net.centres.copy_(F.normalize(sums))
+
+
+def further_rates(net: PrintNet) -> list[dict]:
+    """Folded weights differ widely in size."""
+    sizes = {part: max(0.01, part.detach().square().mean().sqrt().item()) for part in net.parameters()}
+    sizes[net.centres] *= 8
+    return [{"params": [part], "lr": FURTHER_RATE * size} for part, size in sizes.items()]
+
+
 def main() -> None:
     parser = fitting.options(__doc__)
     parser.add_argument("network", choices=STEPS)
     parser.add_argument("--steps", type=int)
+    parser.add_argument("--further", action="store_true", help="go on from the network in models/")
     args = parser.parse_args()
     torch.manual_seed(0)
     world = rooms.World(args.speech, "fit")
@@ -70,13 +91,22 @@ def main() -> None:
         room = world.room(rng := np.random.default_rng([length, number]), recorded=0.55)
         return [moments.draw(room, LENGTHS[length], rng) for _ in range(IN_A_ROOM)]
 
-    def step(rng: rooms.Rng) -> dict[str, Tensor]:
+    def batch(rng: rooms.Rng) -> list[Moment]:
         length = int(rng.integers(len(LENGTHS)))
-        return losses(net, [one for number in rng.integers(KEPT, size=ROOMS) for one in sitting(length, int(number))])
+        return [one for number in rng.integers(KEPT, size=ROOMS) for one in sitting(length, int(number))]
 
-    optimiser = torch.optim.AdamW(net.parameters(), 3e-3, (0.9, 0.98), weight_decay=0.1, fused=True)
-    train(net, step, optimiser, args.steps or STEPS[args.network], args.work / f"voice-{args.network}.pt")
-    np.savez_compressed(folders.bundled("models") / f"voice-{args.network}.npz", **net.weights())
+    file, parts, steps = folders.bundled("models") / f"voice-{args.network}.npz", net.parameters(), STEPS[args.network]
+    if args.further:
+        start = args.work / f"{file.stem}-start.npz"  # kept, so that a finished run can be run again
+        if not start.exists():
+            shutil.copyfile(file, start)
+        net.restore(start)
+        place_centres(net, (batch(np.random.default_rng(number)) for number in range(PLACING)))
+        parts, steps = further_rates(net), FURTHER_STEPS
+    optimiser = torch.optim.AdamW(parts, 3e-3, (0.9, 0.98), weight_decay=0.1, fused=True)
+    checkpoint = args.work / f"{file.stem}{'-further' * args.further}.pt"
+    train(net, lambda rng: losses(net, batch(rng)), optimiser, args.steps or steps, checkpoint)
+    np.savez_compressed(file, **net.weights())
 
 
 if __name__ == "__main__":

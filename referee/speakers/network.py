@@ -30,6 +30,7 @@ class Print:
     seconds: float
     echo_spread: float = 2.5  # decibels: how far off the echo may be
     two_voices: float = 0.0  # the log of how much likelier this sound is from two voices than from one
+    raising: Numbers | float = 0.0  # how the voice would move if it were raised
 
 
 @cache
@@ -85,13 +86,13 @@ class Printer:
     def __init__(self, engine_frames: Frames) -> None:
         self._engine_frames = engine_frames
         size = len(embed(np.ones(RATE // 10, np.float32), engine_frames)[0])
-        self._centre, self._axes, self.variety = (
-            _weights("space")[f"{part}{size}"] for part in ("centre", "axes", "variety")
+        self._centre, self._axes, self._raising, self.variety = (
+            _weights("space")[f"{part}{size}"] for part in ("centre", "axes", "raising", "variety")
         )
 
     def print_of(self, samples: Samples) -> Print:
         voice, (echo, log_variance, two) = embed(samples, self._engine_frames)
         level = 10 * float(np.log10(samples.var() + 1e-14))
         voice, spread = (voice - self._centre) @ self._axes, ECHO_UNIT * float(np.exp(log_variance / 2))
-        heard_echo = max(_DRY, ECHO_UNIT * float(echo))
-        return Print(voice, heard_echo, level, len(samples) / RATE, spread, float(two) + _USUALLY_ONE)
+        heard_echo, raising = max(_DRY, ECHO_UNIT * float(echo)), np.append(voice, 1) @ self._raising
+        return Print(voice, heard_echo, level, len(samples) / RATE, spread, float(two) + _USUALLY_ONE, raising)

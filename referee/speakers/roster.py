@@ -15,6 +15,7 @@ KEPT = 200  # moments: about two minutes of talk
 # With no sample to anchor it, the giver's curve would narrow on the turn's talk, and draw in every like voice.
 TURN_WORTH, UNSAMPLED_TURN_WORTH = 5.0, 2.5
 SAMPLE_WORTH = 4.0  # the most moments that all of a player's samples can count for
+EFFORT = 0.7  # how far a player's talk in a turn usually is from their samples, where 1 is from calm to raised
 ECHO_VARIETY, LEVEL_VARIETY = 2.6, 3.8  # decibels, between seats
 HOLDER_ECHO = -2.0  # against the room's usual: a first guess only, that whoever reads the card is the nearer
 SAMPLE_ECHO = 0.5  # how much of a sample's echo, against the other samples', is a habit of that voice or seat
@@ -31,6 +32,7 @@ class Roster:
         seat = [(ECHO_VARIETY / ECHO_SPREAD) ** 2, (LEVEL_VARIETY / LEVEL_SPREAD) ** 2]
         self._variety = np.concatenate([variety, seat])
         self._samples: dict[str, tuple[float, Numbers]] = {}  # worth, and the mean voice followed by the mean echo
+        self._raisings: dict[str, Numbers | float] = {}  # the mean of the samples'
         self._moments: list[Moment] = []
         self._holder: str | None = None
         self._guessers: Collection[str] = ()
@@ -48,7 +50,9 @@ class Roster:
             point = np.append(one.voice, one.echo)
             total, mean = self._samples.get(name, (0.0, point))
             total = min(total, 60) + worth(one.seconds)
-            self._samples[name] = total, mean + (point - mean) * worth(one.seconds) / total
+            share, raising = worth(one.seconds) / total, self._raisings.get(name, 0.0)
+            self._samples[name] = total, mean + (point - mean) * share
+            self._raisings[name] = raising + (one.raising - raising) * share
 
     def new_turn(self, holder: str | None, guessers: Collection[str]) -> None:
         """Players change seats between turns. What was surely a known player's voice is kept as a sample."""
@@ -95,6 +99,7 @@ class Roster:
     def _beliefs(self, chain: list[Moment]) -> Beliefs:
         names = sorted({name for moment in chain for name in moment.odds})
         firmness, centres = np.tile(1 / self._variety, (len(names), 1)), np.zeros((len(names), len(self._variety)))
+        raisings = np.zeros_like(centres)
         sampled = np.mean([mean for _, mean in self._samples.values()] or [centres[0, :-1]], 0)
         shared, sampled_echo = SHARED * sampled[:-1], float(sampled[-1])
         centres[:, :-2] = shared if self._samples else SHARED_IN_TALK * _mean_voice(chain)
@@ -104,6 +109,7 @@ class Roster:
                 total, mean = self._samples[name]
                 firmness[row, :-2] += (counted := capped(np.array(total), SAMPLE_WORTH))
                 centres[row, :-2] += counted * (mean[:-1] - shared) / firmness[row, :-2]
+                raisings[row, :-2] = EFFORT * self._raisings[name]
                 echo += SAMPLE_ECHO * (mean[-1] - sampled_echo)
             centres[row, -2] = echo / ECHO_SPREAD
         unsampled = np.array([not self.knows(name) for name in names])
@@ -113,6 +119,7 @@ class Roster:
             names.index(self._holder) if self._holder in names else None,
             firmness,
             centres,
+            raisings,
             0.3 * np.cos(np.arange(len(names)) * 2.4) * unsampled,  # or those of whom nothing is known would stay alike
             TURN_WORTH if anchored else UNSAMPLED_TURN_WORTH,
             sampled_echo + FROM_SAMPLES if self._samples else None,

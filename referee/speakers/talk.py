@@ -2,6 +2,7 @@
 
 Each player is a bell curve over voice, echo and level, and each moment is judged by curves that the other moments
 shaped. Moments form a chain in which the speaker seldom changes without a pause, so a phrase speaks for its words.
+A roll call is calm and play is loud, so a sampled player's curve may slide towards their raised voice.
 """
 
 from collections.abc import Mapping, Sequence
@@ -40,6 +41,7 @@ class Beliefs:
     holder: int | None  # of the card
     firmness: Numbers  # the precision of each centre
     centres: Numbers
+    raisings: Numbers  # a line along which each centre may lie, by about this much either way
     head_starts: Numbers  # in log-likelihood
     turn_worth: float  # the most moments that all of a player's talk in this turn can count for
     usual_echo: float | None
@@ -103,16 +105,33 @@ class Talk:
         rest = own.sum(0) - own
         seen, counted = ((own * points).sum(0) - own * points) / (rest + 1e-6), capped(rest, beliefs.turn_worth)
         firmness = beliefs.firmness + counted
-        centres = (beliefs.firmness * beliefs.centres + counted * seen) / firmness
+        believed, sway = self._raised(seen, counted / firmness)
+        centres = (beliefs.firmness * believed + counted * seen) / firmness
+        sway *= beliefs.firmness / firmness
         spreads = 1 / firmness + 1 / self._worths
         mixed, blurred = ((values + values[:, [self._giver]]) / 2 for values in (centres, spreads))
         mixed[..., -1] += TWO_VOICES / LEVEL_SPREAD
 
         def fit(centres: Numbers, spreads: Numbers) -> Numbers:
-            misfit = ((points - centres) ** 2 / spreads + np.log(spreads)) @ self._trust
+            off, along = points - centres, sway / spreads
+            misfit = (off**2 / spreads + np.log(spreads)) @ self._trust
+            give = 1 + _dot(along, sway)  # the curve is wider along the sway (Sherman and Morrison's sum)
+            misfit += TRUST * (np.log(give) - _dot(along, off) ** 2 / give)
             return np.asarray(beliefs.head_starts - misfit / 2)
 
         return np.hstack([fit(centres, spreads), fit(mixed, blurred) + self._two_voices])
+
+    def _raised(self, seen: Numbers, its_share: Numbers) -> tuple[Numbers, Numbers]:
+        """Each centre, moved by the effort that the player's other moments show, and how far it may still move."""
+        beliefs = self._beliefs
+        pull = TRUST * beliefs.raisings * beliefs.firmness * its_share
+        firmness = 1 + _dot(pull, beliefs.raisings)[..., None]
+        effort = _dot(pull, seen - beliefs.centres)[..., None] / firmness
+        return beliefs.centres + effort * beliefs.raisings, beliefs.raisings / np.sqrt(firmness)
+
+
+def _dot(first: Numbers, second: Numbers) -> Numbers:
+    return np.asarray(np.einsum("...i,...i", first, second))
 
 
 def _smooth(fits: Numbers, odds: Numbers, stays: Numbers) -> tuple[Numbers, float]:

@@ -7,9 +7,11 @@ import numpy as np
 
 from lab import rooms
 from lab.corpus import RATE, Clip
+from lab.effort import raised
 
 SPEEDS = (0.84, 0.92, 1.0, 1.08, 1.17)  # each makes a new speaker of every recorded one
 TALKED_OVER = 0.2
+RAISED, LOUDEST = 0.5, 20  # the share of moments in a raised voice, and the most decibels of effort
 
 
 class Moment(NamedTuple):
@@ -43,6 +45,8 @@ class Moments:
         speaker, speed = rng.choice(len(self.speakers), p=self.odds), rng.integers(len(SPEEDS))
         seat, mix = rooms.Seat(room, rng.triangular(-16, 0, 10), rng), np.zeros(round(seconds * RATE), np.float32)
         speech = self._speech(speaker, SPEEDS[speed] * rng.uniform(0.99, 1.01), seconds + 0.1, rng)[: len(mix) + 3200]
+        if rng.random() < RAISED:
+            speech = raised(speech, rng.uniform(0, LOUDEST), rng)
         if rng.random() < 0.25:  # a table's one early reflection comes at any distance
             rooms.add(speech, speech * rng.uniform(0.2, 0.6), rng.uniform(0.0003, 0.002))
         rooms.add(mix, seat.heard(speech, rng, 4), at)

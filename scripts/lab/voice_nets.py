@@ -1,5 +1,7 @@
 """The voice networks in torch. referee/speakers runs the same sums."""
 
+from pathlib import Path
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -56,6 +58,21 @@ class PrintNet(nn.Module):
             found |= {f"weight{index}": layer.weight.T * scale, f"bias{index}": layer.bias * scale + shift}
         scale, shift = _folded(self.pooled)
         return found | {"weight_out": (self.out.weight * scale).T, "bias_out": self.out(shift)}
+
+    def restore(self, file: Path) -> None:
+        """Saved weights have their batch norms folded in, so those are held still from here on."""
+        with np.load(file) as saved:
+            for name, part in self.unmerged().items():
+                value = torch.from_numpy(saved[name])  # it may have fewer outputs, and the rest then start at nothing
+                part.detach().copy_(F.pad(value, (0, part.shape[-1] - value.shape[-1])))
+        self.eval()
+
+    def unmerged(self) -> dict[str, Tensor]:
+        """Where each of the merged weights lies, while the batch norms are new."""
+        found = {"attention": self.attention.weight[0], "weight_out": self.out.weight.T, "bias_out": self.out.bias}
+        for index, layer in enumerate(self.layers):
+            found |= {f"weight{index}": layer.weight.T, f"bias{index}": layer.bias}
+        return found
 
 
 class VoiceNet(PrintNet):
@@ -118,6 +135,14 @@ class SoundNet(VoiceNet):
                 found[f"{view.name}{index}"] = convolution.weight.permute(1, 2, 3, 0) * scale
         return found
 
+    def unmerged(self) -> dict[str, Tensor]:
+        found = super().unmerged()
+        for view, parts in zip(detail.VIEWS, self.views, strict=True):
+            for index, (convolution, norm) in enumerate(zip(parts[::3], parts[1::3], strict=True)):
+                found[f"{view.name}{index}"] = convolution.weight.permute(1, 2, 3, 0)
+                found[f"{view.name}_bias{index}"] = norm.bias
+        return found
+
 
 class TimbreNet(PrintNet):
     """Moments in; out, a voice print alone."""
@@ -152,4 +177,10 @@ class TimbreNet(PrintNet):
         for name, (convolution, norm) in self.parts.items():
             scale, found[f"{name}_bias"] = _folded(norm)
             found[name] = convolution.weight.permute(2, 3, 1, 0) * scale
+        return found
+
+    def unmerged(self) -> dict[str, Tensor]:
+        found = super().unmerged()
+        for name, (convolution, norm) in self.parts.items():
+            found |= {name: convolution.weight.permute(2, 3, 1, 0), f"{name}_bias": norm.bias}
         return found
