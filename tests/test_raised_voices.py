@@ -49,6 +49,16 @@ def test_by_her_calm_sample_alone_the_loud_giver_would_be_taken_for_the_other():
     assert chances(1, foreseen=False)[0] < 0.5
 
 
+@pytest.mark.parametrize("moments", [0, 1])
+def test_the_giver_is_not_thought_to_have_raised_her_voice_while_a_guesser_is_hardly_known(moments):
+    def chance(table):
+        for name, count in {"Ada": 10, "Ben": moments, "Cy": 10}.items():
+            table.roster.learn(name, [table.print_of(name) for _ in range(count)])
+        return table.roster.who(table.moment("Ben"))["Ada"]
+
+    assert chance(LoudTable(0)) == pytest.approx(chance(LoudTable(0, foreseen=False)))
+
+
 @pytest.mark.parametrize("player", PLAYERS)
 def test_a_print_foresees_which_way_a_higher_and_brighter_voice_lies(player):
     def mean_print(samples):

@@ -16,13 +16,14 @@ KEPT = 200  # moments: about two minutes of talk
 TURN_WORTH, UNSAMPLED_TURN_WORTH = 5.0, 2.5
 SAMPLE_WORTH = 4.0  # the most moments that all of a player's samples can count for
 EFFORT = 0.7  # how far a player's talk in a turn usually is from their samples, where 1 is from calm to raised
+FIRM = 2.0  # moments of samples: more than "I'm ready" gives
 ECHO_VARIETY, LEVEL_VARIETY = 2.6, 3.8  # decibels, between seats
 HOLDER_ECHO = -2.0  # against the room's usual: a first guess only, that whoever reads the card is the nearer
 SAMPLE_ECHO = 0.5  # how much of a sample's echo, against the other samples', is a habit of that voice or seat
 FROM_SAMPLES = 2.0  # the room's usual echo, above that of the samples
 ONE_VOICE = 3.0  # log-odds for the simpler story, when the giver's voice and another may be the same
 SHARED = 0.5  # of the samples' mean: what one microphone and room do to every voice
-SHARED_IN_TALK = 0.35  # of the turn's mean, with no samples: less, because half of the talk is one player's
+SHARED_IN_TALK = 0.45  # of the turn's mean, with no samples: less, because half of the talk is one player's
 FAMILIAR = 2.0  # moments of a turn's talk
 RIVALS = 2  # the most talkative unsampled guessers, whose voices may really be the giver's
 
@@ -99,7 +100,9 @@ class Roster:
     def _beliefs(self, chain: list[Moment]) -> Beliefs:
         names = sorted({name for moment in chain for name in moment.odds})
         firmness, centres = np.tile(1 / self._variety, (len(names), 1)), np.zeros((len(names), len(self._variety)))
-        raisings = np.zeros_like(centres)
+        # A curve that may slide draws in the voices along its line, unless they have firm curves of their own.
+        firm = all(self.knows(name) and self._samples[name][0] >= FIRM for name in self._guessers)
+        raisings, effort = np.zeros_like(centres), EFFORT * firm
         sampled = np.mean([mean for _, mean in self._samples.values()] or [centres[0, :-1]], 0)
         shared, sampled_echo = SHARED * sampled[:-1], float(sampled[-1])
         centres[:, :-2] = shared if self._samples else SHARED_IN_TALK * _mean_voice(chain)
@@ -109,7 +112,7 @@ class Roster:
                 total, mean = self._samples[name]
                 firmness[row, :-2] += (counted := capped(np.array(total), SAMPLE_WORTH))
                 centres[row, :-2] += counted * (mean[:-1] - shared) / firmness[row, :-2]
-                raisings[row, :-2] = EFFORT * self._raisings[name]
+                raisings[row, :-2] = effort * self._raisings[name]
                 echo += SAMPLE_ECHO * (mean[-1] - sampled_echo)
             centres[row, -2] = echo / ECHO_SPREAD
         unsampled = np.array([not self.knows(name) for name in names])
