@@ -63,8 +63,7 @@ class PrintNet(nn.Module):
         """Saved weights have their batch norms folded in, so those are held still from here on."""
         with np.load(file) as saved:
             for name, part in self.unmerged().items():
-                value = torch.from_numpy(saved[name])  # it may have fewer outputs, and the rest then start at nothing
-                part.detach().copy_(F.pad(value, (0, part.shape[-1] - value.shape[-1])))
+                part.detach().copy_(torch.from_numpy(saved[name]))
         self.eval()
 
     def unmerged(self) -> dict[str, Tensor]:
