@@ -1,7 +1,7 @@
 """Calm speech made into a raised voice. Its loudness is left to the caller.
 
-The trends follow Traunmüller and Eriksson (2000) and Liénard and Di Benedetto (1999): pitch and the first formant
-rise, the upper spectrum gains on the lower, and unvoiced sounds fall behind. The strain of a real shout is missing.
+Pitch and the first formant rise, the upper spectrum gains on the lower, and unvoiced sounds fall behind. The sizes
+are estimates, not fitted on recordings, and the strain of a real shout is missing.
 """
 
 import numpy as np
