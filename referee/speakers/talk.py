@@ -105,29 +105,31 @@ class Talk:
         rest = own.sum(0) - own
         seen, counted = ((own * points).sum(0) - own * points) / (rest + 1e-6), capped(rest, beliefs.turn_worth)
         firmness = beliefs.firmness + counted
-        believed, sway = self._raised(seen, counted / firmness)
+        believed, sway = self._raised(seen, counted, firmness) if beliefs.raisings.any() else (beliefs.centres, None)
         centres = (beliefs.firmness * believed + counted * seen) / firmness
-        sway *= beliefs.firmness / firmness
         spreads = 1 / firmness + 1 / self._worths
         mixed, blurred = ((values + values[:, [self._giver]]) / 2 for values in (centres, spreads))
         mixed[..., -1] += TWO_VOICES / LEVEL_SPREAD
 
         def fit(centres: Numbers, spreads: Numbers) -> Numbers:
-            off, along = points - centres, sway / spreads
+            off = points - centres
             misfit = (off**2 / spreads + np.log(spreads)) @ self._trust
-            give = 1 + _dot(along, sway)  # the curve is wider along the sway (Sherman and Morrison's sum)
-            misfit += TRUST * (np.log(give) - _dot(along, off) ** 2 / give)
+            if sway is not None:
+                along = sway / spreads
+                give = 1 + _dot(along, sway)  # the curve is wider along the sway (Sherman and Morrison's sum)
+                misfit += TRUST * (np.log(give) - _dot(along, off) ** 2 / give)
             return np.asarray(beliefs.head_starts - misfit / 2)
 
         return np.hstack([fit(centres, spreads), fit(mixed, blurred) + self._two_voices])
 
-    def _raised(self, seen: Numbers, its_share: Numbers) -> tuple[Numbers, Numbers]:
+    def _raised(self, seen: Numbers, counted: Numbers, firmness: Numbers) -> tuple[Numbers, Numbers]:
         """Each centre, moved by the effort that the player's other moments show, and how far it may still move."""
         beliefs = self._beliefs
-        pull = TRUST * beliefs.raisings * beliefs.firmness * its_share
-        firmness = 1 + _dot(pull, beliefs.raisings)[..., None]
-        effort = _dot(pull, seen - beliefs.centres)[..., None] / firmness
-        return beliefs.centres + effort * beliefs.raisings, beliefs.raisings / np.sqrt(firmness)
+        line = beliefs.raisings * beliefs.firmness / firmness
+        pull = TRUST * line * counted
+        sureness = 1 + _dot(pull, beliefs.raisings)[..., None]
+        effort = _dot(pull, seen - beliefs.centres)[..., None] / sureness
+        return beliefs.centres + effort * beliefs.raisings, line / np.sqrt(sureness)
 
 
 def _dot(first: Numbers, second: Numbers) -> Numbers:
