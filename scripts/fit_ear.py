@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["referee", "scipy", "soxr", "torch"]
+# dependencies = ["referee", "scipy", "soxr", "torch", "wordfreq"]
 # [tool.uv]
 # constraint-dependencies = ["onnxruntime==1.23.2"]
 # [tool.uv.sources]
@@ -11,120 +11,152 @@ The encoder learns to serve the decoder and the phone head at once. Of the decod
 change, so it keeps its vocabulary.
 """
 
-import os
 import shutil
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import torch
 from lab import corpus, fitting, rooms
-from lab.batches import Batches, masked
-from lab.corpus import Clip
-from lab.device import DEVICE
-from lab.ear_net import EarNet
-from lab.lessons import Lesson, Spell, lesson
-from lab.plans import Plans
-from lab.whisper import Whisper, train
+from lab.corpus import Word
+from lab.whisper import HALF, Whisper, halved, train
 from lab.windows import Windows
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn import functional as F
+from wordfreq import top_n_list
 
 from referee import folders, models
 from referee.audio.mel import log_mel
-from referee.ear.merging import our_weights
-from referee.ear.sizes import BASE, SIZES, SMALL
+from referee.ear.phones import GAP, NUMBER, PHONES
+from referee.ear.sizes import BASE, PHONE_WIDTH, SIZES, SMALL, WINDOW, Size
 from referee.ear.spelling import END, Speller
-from referee.words import vocabulary
+from referee.words import pronounce
 
-BATCH, LONG_BATCH = 16, 512
-STEPS, LONG_STEPS = {BASE: 3300, SMALL: 1100}, 10000
-RANKS, LONG_RANKS = {BASE: (16, 24, 8), SMALL: (0, 16, 0)}, (96, 96, 32)
+BATCH = 16
+STEPS = {BASE: 3300, SMALL: 1100}
+RANKS = {BASE: (16, 24, 8), SMALL: (0, 16, 0)}  # the encoder's lowest layers, its others, the decoder's attention to it
 FURTHER_RATE = 0.7  # of a first fit's
 TAKEN_BACK = 0.4  # of a further fit, which learns its speakers too well: new ones are heard best in between
 LONE = 2  # windows in a batch that hold one word and nothing else
 ROWDY = 2  # words that are talked over are the hardest, so they get more practice
-WORDS = 20000  # the commonest, whose tokens the decoder writes with
-MASKS = (10, 6)  # in a long fit: the most bands, and columns, that one mask hides
-
-Draw = Callable[[rooms.Rng], tuple[Tensor, Lesson]]
+PROMPT = (50258, 50259, 50359, 50363)  # start, English, transcribe, no timestamps
 
 
-def one_by_one(clips: list[Clip], world: rooms.World, spell: Spell) -> Draw:
-    windows = Windows(clips, world, ROWDY)
-    kinds = [windows.lone_word] * LONE + [windows.draw] * (BATCH - LONE)
-
-    def draw(rng: rooms.Rng) -> tuple[Tensor, Lesson]:
-        sounds, said = zip(*(kind(rng) for kind in kinds), strict=True)
-        return torch.from_numpy(np.stack([log_mel(sound) for sound in sounds])), lesson(said, spell)
-
-    return draw
-
-
-def in_bulk(clips: list[Clip], world: rooms.World, spell: Spell) -> Draw:
-    numbers = np.random.default_rng().integers(2**62, size=10**6).tolist()  # unseeded: a resumed run needs new ones
-    loader = torch.utils.data.DataLoader(
-        Plans(clips, spell, LONG_BATCH, ROWDY),
-        batch_size=None,
-        sampler=numbers,
-        num_workers=max(1, os.cpu_count() - 4),
-        pin_memory=DEVICE != "cpu",
-        multiprocessing_context="fork",
-    )
-    plans, batches = iter(loader), Batches(clips, world, DEVICE)
-
-    def draw(_: rooms.Rng) -> tuple[Tensor, Lesson]:
-        plan = next(plans)
-        return masked(batches.mel(plan.cuts, LONG_BATCH), *MASKS), plan.lesson
-
-    return draw
+def phones_within(words: list[Word]) -> list[int]:
+    """A word that the window cuts keeps the phones inside it, and has no end until a little is heard after."""
+    found = []
+    for text, start, end in words:
+        phones = pronounce(text)[0]
+        lengths = np.array([1.4 if phone[0] in "AEIOU" else 1.0 for phone in phones])
+        middles = start + (end - start) * (np.cumsum(lengths) - lengths / 2) / lengths.sum()
+        inside = [NUMBER[phone] for phone, at in zip(phones, middles, strict=True) if 0 < at < WINDOW]
+        found += inside + [GAP] * bool(inside and end < WINDOW - 0.02)
+    return found
 
 
-def highest_rank(file: Path) -> int:
-    return max(len(part) for name, part in our_weights(file).items() if name.endswith(".down"))
+def words_within(words: list[Word]) -> list[str]:
+    return [text for text, a, b in words if a + 0.4 * (b - a) > 0 and a + 0.6 * (b - a) < WINDOW]
 
 
-def fit(net: EarNet, draw: Draw, rate: float, steps: int, checkpoint: Path) -> None:
-    groups = [
-        {"params": net.low.parameters(), "lr": rate},
-        {"params": [net.prompt], "lr": rate},
-        {"params": [p for part in (net.narrow, net.convs, net.out) for p in part.parameters()], "lr": 1.5 * rate},
-    ]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-    train(net, lambda rng: net.losses(*draw(rng)), optimiser, steps, checkpoint)
+def ranks(size: Size) -> dict[str, int]:
+    """The weights that are changed, and the rank of each change."""
+    (lowest, others, decoder), found = RANKS[size], {}
+    attention = [f"{part}_proj" for part in ("q", "k", "v", "out")]
+    for layer in range(size.layers):
+        for part in [*(f"self_attn.{part}" for part in attention), "fc1", "fc2"]:
+            found[f"encoder.layers.{layer}.{part}"] = lowest if layer < size.unchanged else others
+        found |= {f"decoder.layers.{layer}.encoder_attn.{part}": decoder for part in attention}
+    return {name: rank for name, rank in found.items() if rank}
+
+
+class Changes(nn.Module):
+    def __init__(self, whisper: Whisper):
+        super().__init__()
+        self.low, size = nn.ParameterDict(), whisper.size
+        for name, rank in ranks(size).items():
+            rows, columns = whisper.weights[f"{name}.weight"].shape
+            down, up = nn.Parameter(torch.randn(rank, columns) / columns**0.5), nn.Parameter(torch.zeros(rows, rank))
+            whisper.changes[name] = down, up
+            self.low.update({f"{name}.down".replace(".", "/"): down, f"{name}.up".replace(".", "/"): up})
+        self.prompt = nn.Parameter(whisper.weights["decoder.embed_tokens.weight"][list(PROMPT)].float())
+        self.narrow = nn.Linear(2 * size.width, PHONE_WIDTH)
+        self.convs = nn.ModuleList(nn.Conv1d(PHONE_WIDTH, PHONE_WIDTH, 5, padding=2) for _ in range(2))
+        self.out = nn.Linear(PHONE_WIDTH, len(PHONES))
+
+    def named(self) -> dict[str, Tensor]:
+        """The weights, by their names in the file."""
+        return {name.removeprefix("low.").replace("/", "."): part for name, part in self.state_dict().items()}
+
+    def move_towards(self, file: Path, share: float) -> None:
+        """So much of the way to a saved ear, which may change fewer weights."""
+        with np.load(file) as saved:
+            for name, part in self.named().items():
+                if name in saved:
+                    part.lerp_(torch.from_numpy(saved[name]).float(), share)
+                elif name.endswith(".up"):
+                    part.mul_(1 - share)
+
+    def phones(self, middle: Tensor, top: Tensor) -> Tensor:
+        with halved():
+            x = self.narrow(torch.cat([F.layer_norm(stage, stage.shape[2:]) for stage in (middle, top)], 2))
+            for conv in self.convs:
+                x = x + F.gelu(conv(F.layer_norm(x, (PHONE_WIDTH,)).transpose(1, 2))).transpose(1, 2)
+            return self.out(F.layer_norm(x, (PHONE_WIDTH,))).float().log_softmax(2)
 
 
 def main() -> None:
     parser = fitting.options(__doc__)
     parser.add_argument("model", choices=SIZES, nargs="?", default=BASE.model)
     parser.add_argument("--steps", type=int)
-    kinds = parser.add_mutually_exclusive_group()
-    kinds.add_argument("--further", action="store_true", help="go on from the ear in models/")
-    kinds.add_argument("--long", action="store_true", help="go on from it with the crowd's speech, which needs a GPU")
+    parser.add_argument("--further", action="store_true", help="go on from the ear in models/")
     args = parser.parse_args()
-    size, kind = SIZES[args.model], "-further" * args.further + "-long" * args.long
+    size = SIZES[args.model]
     torch.manual_seed(0)
-    folder, file = models.locate(size.model), folders.bundled("models") / size.changes
-    spell = cache(Speller(folder).tokens)
-    clips = [clip for clip in corpus.load(args.work, "crowd" if args.long else "corpus") if not clip.held_out]
-    if not clips:
-        parser.error(f"{args.work} holds no speech: run {'fit_crowd' if args.long else 'fit_corpus'}.py first")
-    usual = sorted({END}.union(*map(spell, vocabulary(WORDS))))
-    tokens = sorted(set(usual).union(*map(spell, {word[0] for clip in clips for word in clip.words})))
-    start, ranks = args.work / f"{size.model}{'-long' * args.long}-start.npz", RANKS[size]
-    if kind:
-        if not start.exists():  # kept, so that a finished run can be run again
+    folder = models.locate(size.model)
+    whisper, spell = Whisper(folder, size), cache(Speller(folder).tokens)
+    clips = [clip for clip in corpus.load(args.work) if not clip.held_out]
+    windows, net = Windows(clips, rooms.World(args.speech, "fit"), ROWDY), Changes(whisper)
+    file = folders.bundled("models") / size.changes
+    start = args.work / f"{size.model}-start.npz"  # kept, so that a finished run can be run again
+    if args.further:
+        if not start.exists():
             shutil.copyfile(file, start)
-        ranks = LONG_RANKS if args.long or highest_rank(start) > max(ranks) else ranks
-    net = EarNet(Whisper(folder, size, DEVICE), ranks, tokens)
-    if kind:
         net.move_towards(start, 1)
-    draw = (in_bulk if args.long else one_by_one)(clips, rooms.World(args.speech, "fit"), spell)
-    steps = args.steps or (LONG_STEPS if args.long else STEPS[size])
-    fit(net, draw, 1e-3 * (FURTHER_RATE if args.further else 1), steps, args.work / f"{size.model}{kind}.pt")
+    words = {word[0] for clip in clips for word in clip.words} | set(filter(str.isascii, top_n_list("en", 20000)))
+    tokens = sorted({END}.union(*(spell(word) for word in words if word.replace("'", "").isalpha())))
+    embeddings, place = whisper.weights["decoder.embed_tokens.weight"], {token: i for i, token in enumerate(tokens)}
+    outputs, draws = embeddings[tokens], [windows.lone_word] * LONE + [windows.draw] * (BATCH - LONE)
+
+    def losses(rng: rooms.Rng) -> dict[str, Tensor]:
+        sounds, said = zip(*(draw(rng) for draw in draws), strict=True)
+        stages = whisper.encode(torch.from_numpy(np.stack([log_mel(sound) for sound in sounds])), size.layers)
+        phones = [phones_within(words) for words in said]
+        scores = net.phones(stages[size.middle], stages[-1]).transpose(0, 1)
+        flat = torch.tensor([phone for row in phones for phone in row])
+        ctc = F.ctc_loss(scores, flat, [len(scores)] * BATCH, list(map(len, phones)), 0, "sum", zero_infinity=True)
+        texts = [torch.tensor([*(t for word in words_within(words) for t in spell(word)), END]) for words in said]
+        padded = nn.utils.rnn.pad_sequence(texts, batch_first=True, padding_value=-1)
+        fed = torch.cat([net.prompt.to(HALF).expand(BATCH, -1, -1), embeddings[padded[:, :-1].clamp(min=0)]], 1)
+        states = whisper.decode(fed, whisper.norm(stages[-1], "encoder.layer_norm"))[:, len(PROMPT) - 1 :]
+        wanted = torch.tensor([place[token] for text in texts for token in text.tolist()])
+        return {
+            "phones": ctc / len(flat),
+            "words": 0.4 * F.cross_entropy((states[padded >= 0] @ outputs.T).float(), wanted),
+        }
+
+    rate = 1e-3 * (FURTHER_RATE if args.further else 1)
+    groups = [
+        {"params": net.low.parameters(), "lr": rate},
+        {"params": [net.prompt], "lr": rate},
+        {"params": [p for part in (net.narrow, net.convs, net.out) for p in part.parameters()], "lr": 1.5 * rate},
+    ]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    checkpoint = args.work / f"{size.model}{'-further' * args.further}.pt"
+    train(net, losses, optimiser, args.steps or STEPS[size], checkpoint)
     if args.further:
         net.move_towards(start, TAKEN_BACK)
-    net.save(file, usual)
+    weights = {name: part.numpy().astype(np.float16) for name, part in net.named().items()}
+    np.savez_compressed(file, tokens=np.array(tokens, np.uint16), **weights)
 
 
 if __name__ == "__main__":

@@ -11,19 +11,11 @@ from referee.ear.rounding import Inputs
 from referee.ear.sizes import Size
 
 
-def our_weights(file: Path) -> dict[str, NDArray[Any]]:
-    """To keep the file small, a weight may be whole numbers and their scale."""
-    with np.load(file) as saved:
-        found = {name: part if name == "tokens" else part.astype(np.float32) for name, part in saved.items()}
-    for scale in [name for name in found if name.endswith(".scale")]:
-        found[scale.removesuffix(".scale")] *= found.pop(scale)
-    return found
-
-
 class Merged:
     def __init__(self, theirs: Path, ours: Path, size: Size, *, changed: bool = True) -> None:
         self._theirs, self._inputs, self._changed = theirs, ours / size.inputs, changed
-        self._ours = our_weights(ours / size.changes)
+        with np.load(ours / size.changes) as saved:
+            self._ours = {name: part if name == "tokens" else part.astype(np.float32) for name, part in saved.items()}
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if (weight := self.get(name)) is None:

@@ -11,9 +11,6 @@ from lab import corpus
 from lab.corpus import RATE
 
 Rng = np.random.Generator
-FADE = 120  # samples at each end of a cut
-NOISY, HISSING, CLIPPED, NARROW = 0.93, 0.85, 0.09, 0.07  # shares of the windows
-NOISE_DOWN, HISS_DOWN, CLIPPED_BY = (5, 15, 42), (35, 60), (4, 22)  # decibels
 
 
 def gain(decibels: float) -> float:
@@ -26,18 +23,13 @@ def faster(samples: np.ndarray, speed: float) -> np.ndarray:
     return samples if speed == 1 else soxr.resample(samples, RATE * speed, RATE, "LQ")
 
 
-def spanned(clip: corpus.Clip, first: int, last: int) -> tuple[slice, list[corpus.Word]]:
-    """Where words `first` to `last` of a clip are (less the last), and their times from there."""
+def cut(clip: corpus.Clip, first: int, last: int, speed: float = 1) -> tuple[np.ndarray, list[corpus.Word]]:
+    """Words `first` to `last` of a clip (less the last), with their times in the cut."""
     words = clip.words[first:last]
     start, end = max(0, words[0][1] - 0.02), words[-1][2] + 0.03
-    return slice(int(start * RATE), int(end * RATE)), [(text, a - start, b - start) for text, a, b in words]
-
-
-def cut(clip: corpus.Clip, first: int, last: int, speed: float = 1) -> tuple[np.ndarray, list[corpus.Word]]:
-    span, words = spanned(clip, first, last)
-    samples = faster(clip.samples[span], speed)
-    ramp = np.minimum(np.arange(len(samples), dtype=np.float32) / FADE, 1)
-    return samples * ramp * ramp[::-1], [(text, a / speed, b / speed) for text, a, b in words]
+    samples = faster(clip.samples[int(start * RATE) : int(end * RATE)], speed)
+    ramp = np.minimum(np.arange(len(samples), dtype=np.float32) / 120, 1)
+    return samples * ramp * ramp[::-1], [(text, (a - start) / speed, (b - start) / speed) for text, a, b in words]
 
 
 def tinted(samples: np.ndarray, decibels: float, rng: Rng) -> np.ndarray:
@@ -109,10 +101,10 @@ def clipped(samples: np.ndarray, over_db: float) -> np.ndarray:
 
 def spoiled(mix: np.ndarray, world: World, rng: Rng) -> np.ndarray:
     """Speech at unit loudness, with noise and now and then a bad microphone."""
-    if rng.random() < NOISY:
-        mix = mix + tinted(world.noise(len(mix), rng), 4, rng) * gain(-rng.triangular(*NOISE_DOWN))
-    if rng.random() < HISSING:
-        mix = mix + rng.standard_normal(len(mix), np.float32) * gain(-rng.uniform(*HISS_DOWN))
-    if rng.random() < CLIPPED:
-        mix = clipped(mix, rng.uniform(*CLIPPED_BY))
-    return (narrowband(mix) if rng.random() < NARROW else mix).astype(np.float32)
+    if rng.random() < 0.93:
+        mix = mix + tinted(world.noise(len(mix), rng), 4, rng) * gain(-rng.triangular(5, 15, 42))
+    if rng.random() < 0.85:
+        mix = mix + rng.standard_normal(len(mix), np.float32) * gain(-rng.uniform(35, 60))
+    if rng.random() < 0.09:
+        mix = clipped(mix, rng.uniform(4, 22))
+    return (narrowband(mix) if rng.random() < 0.07 else mix).astype(np.float32)

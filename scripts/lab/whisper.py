@@ -15,26 +15,17 @@ from referee.ear.sizes import Size
 # A processor without bfloat16 is far slower at imitating it than at single precision.
 _CAN_HALVE = any(able for name, able in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
 HALF = torch.bfloat16 if _CAN_HALVE else torch.float32
-_SAVED_EVERY = 60  # seconds
 
 
-def halved(device: str = "cpu") -> torch.autocast:
-    return torch.autocast(device, torch.bfloat16, enabled=_CAN_HALVE or device != "cpu")
-
-
-def _attention(q: Tensor, k: Tensor, v: Tensor, *, is_causal: bool) -> Tensor:
-    """Written out, since on a CPU torch's own is three times slower in bfloat16."""
-    scores = (q / 8) @ k.transpose(2, 3)
-    if is_causal:
-        scores = scores + torch.full(scores.shape[2:], -torch.inf, dtype=q.dtype).triu(1)
-    return scores.softmax(3) @ v
+def halved() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=HALF is torch.bfloat16)
 
 
 class Whisper:
-    def __init__(self, folder: Path, size: Size, device: str = "cpu"):
-        self.size, self.device, self.half = size, device, HALF if device == "cpu" else torch.bfloat16
+    def __init__(self, folder: Path, size: Size):
+        self.size = size
         weights = load_file(folder / "model.safetensors")
-        self.weights = {name.removeprefix("model."): value.to(device, self.half) for name, value in weights.items()}
+        self.weights = {name.removeprefix("model."): value.to(HALF) for name, value in weights.items()}
         self.changes: dict[str, tuple[Tensor, Tensor]] = {}
 
     def linear(self, x: Tensor, name: str) -> Tensor:
@@ -42,8 +33,8 @@ class Whisper:
         y = F.linear(x, weight, self.weights.get(f"{name}.bias"))
         if name not in self.changes:
             return y
-        down, up = (part.to(self.half) for part in self.changes[name])
-        return torch.addmm(y.flatten(0, 1), F.linear(x, down).flatten(0, 1), up.T).view(y.shape)
+        down, up = self.changes[name]
+        return torch.addmm(y.flatten(0, 1), F.linear(x, down.to(HALF)).flatten(0, 1), up.to(HALF).T).view(y.shape)
 
     def norm(self, x: Tensor, name: str) -> Tensor:
         return F.layer_norm(x, (self.size.width,), self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
@@ -55,7 +46,10 @@ class Whisper:
             self.linear(of, f"{name}.{part}_proj").unflatten(2, (self.size.heads, -1)).transpose(1, 2)
             for part, of in (("q", x), ("k", source), ("v", source))
         )
-        mixed = (_attention if self.device == "cpu" else F.scaled_dot_product_attention)(q, k, v, is_causal=causal)
+        scores = (q / 8) @ k.transpose(2, 3)  # written out, since torch's own is three times slower in bfloat16
+        if causal:
+            scores = scores + torch.full(scores.shape[2:], -torch.inf, dtype=HALF).triu(1)
+        mixed = scores.softmax(3) @ v
         return self.linear(mixed.transpose(1, 2).flatten(2), f"{name}.out_proj")
 
     def feed(self, x: Tensor, name: str) -> Tensor:
@@ -63,7 +57,7 @@ class Whisper:
 
     def encode(self, mel: Tensor, layers: int) -> list[Tensor]:
         """What goes into the first layer, and what comes out of each."""
-        x, w = mel.to(self.half), self.weights
+        x, w = mel.to(HALF), self.weights
         for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
             x = F.gelu(F.conv1d(x, w[f"{name}.weight"], w[f"{name}.bias"], stride, 1))
         stages = [x.transpose(1, 2).contiguous() + w["encoder.embed_positions.weight"][: x.shape[2]]]
@@ -95,8 +89,7 @@ def train(
         done, weights, moments = torch.load(checkpoint)
         net.load_state_dict(weights)
         optimiser.load_state_dict(moments)
-    began = saved = time.monotonic()
-    recent = []
+    began, recent = time.process_time(), []
     for step in range(done, steps):
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * min((step + 1) / 60, 1, (steps - step) / (0.6 * steps))
@@ -105,11 +98,10 @@ def train(
         sum(parts.values()).backward()
         nn.utils.clip_grad_norm_(net.parameters(), 2.0)
         optimiser.step()
-        recent.append(torch.stack([part.detach().double() for part in parts.values()]))
-        if time.monotonic() > saved + _SAVED_EVERY or step + 1 == steps:
-            means = dict(zip(parts, torch.stack(recent).mean(0).round(decimals=3).tolist(), strict=True))
-            saved = time.monotonic()
-            print(f"step {step + 1}, {saved - began:.0f} s: {means}", flush=True)
+        recent.append([part.item() for part in parts.values()])
+        if (step + 1) % 50 == 0 or step + 1 == steps:
+            means = dict(zip(parts, np.mean(recent, 0).round(3).tolist(), strict=True))
+            print(f"step {step + 1}, {time.process_time() - began:.0f} s of CPU: {means}", flush=True)
             torch.save((step + 1, net.state_dict(), optimiser.state_dict()), checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)
             recent = []

@@ -1,7 +1,5 @@
 """Windows of simulated conversation, for fitting the ear and its confidence."""
 
-from collections.abc import Callable, Iterator, Sized
-
 import numpy as np
 
 from lab import rooms
@@ -14,71 +12,38 @@ LONE_SHARES = (0.72, 0.16, 0.06, 0.01, 0.05)  # most tries at a sentence find no
 PACED = 0.5  # the share of speech whose pace is changed
 CUT_IN = 0.18  # the share of remarks that the next cuts into
 INTERJECTED = 0.06  # the share of windows with a short remark across them
-TONED, EMPTY = 0.05, 0.02  # the shares of windows with a tone, and with noise alone
-ECHO = (-18, 2, 10)  # decibels above the direct sound: the least, the likeliest and the most
-Remark = tuple[Sized, list[Word]]
-
-
-def conversation(remark: Callable[[rooms.Rng, bool], Remark], rng: rooms.Rng, rowdy: float) -> Iterator[tuple]:
-    """The remarks that touch a window, and when each starts. People talk over one another `rowdy` times as often."""
-    now = None
-    while now is None or now < WINDOW:
-        samples, words = remark(rng, rng.random() < 0.35)
-        length = len(samples) / RATE
-        if now is None:
-            now = rng.uniform(0.1, 1.9) if rng.random() < 0.2 else -rng.uniform(0, length)
-        yield samples, words, now
-        pause = -rng.uniform(0.1, 0.6) if rng.random() < CUT_IN * rowdy else rng.uniform(0.05, 1.0)
-        now += max(0.2, length + pause)
-    if rng.random() < INTERJECTED * rowdy:
-        yield *remark(rng, True), rng.uniform(0, 1.5)
-
-
-def some_words(clip: Clip, rng: rooms.Rng, short: bool) -> tuple[int, int]:
-    """The first word of a remark, and the one after its last."""
-    count = min(len(clip.words), rng.integers(1, 4) if short else rng.integers(5, 14))
-    first = rng.integers(len(clip.words) - count + 1)
-    return first, first + count
-
-
-def stands_alone(clip: Clip, word: int) -> bool:
-    _, start, end = clip.words[word]
-    return end - start >= 0.3 and (word + 1 == len(clip.words) or clip.words[word + 1][1] > end + 0.1)
-
-
-def about_now(word: Word, rng: rooms.Rng, unsaid: float) -> float:
-    """When a cut of this word starts, if as much of the word as `unsaid` may be still to come."""
-    _, start, end = word
-    return WINDOW - end - rng.uniform(-unsaid * (end - start), 0.45)
-
-
-def in_order(said: list[Word]) -> list[Word]:
-    return sorted(said, key=lambda word: word[1] + word[2])
 
 
 class Windows:
     """Two seconds cut from anywhere in a simulated conversation, with the words that touch them."""
 
     def __init__(self, clips: list[Clip], world: rooms.World, rowdy: float = 1):
+        """People talk over one another `rowdy` times as often as usual."""
         self.world, self.rowdy = world, rowdy
         self.groups = [[clip for clip in clips if clip.source.startswith(name)] for name in SHARES]
         self.odds = [np.array([len(clip.words) for clip in group]) for group in self.groups]
 
     def remark(self, rng: rooms.Rng, short: bool) -> tuple[np.ndarray, list[Word]]:
         clip = self._clip(rng, rng.choice(len(SHARES), p=list(SHARES.values())))
-        span = some_words(clip, rng, short)
-        remark = rooms.cut(clip, *span, rng.choice([1, rng.uniform(0.84, 1.27)], p=[0.25, 0.75]))
+        count = min(len(clip.words), rng.integers(1, 4) if short else rng.integers(5, 14))
+        first = rng.integers(len(clip.words) - count + 1)
+        remark = rooms.cut(clip, first, first + count, rng.choice([1, rng.uniform(0.84, 1.27)], p=[0.25, 0.75]))
         return paced(*remark, np.exp(rng.uniform(-0.25, 0.5 if short else 0.25))) if rng.random() < PACED else remark
 
     def lone_word(self, rng: rooms.Rng, unsaid: float = 0.4) -> tuple[np.ndarray, list[Word]]:
-        """A guess called out by itself, about now: a synthetic word, or one that a reader paused after."""
+        """A guess called out by itself, about now: a synthetic word, or one that a reader paused after.
+
+        As much of it as `unsaid` may be still to come.
+        """
         while True:
             clip = self._clip(rng, rng.choice(len(SHARES), p=LONE_SHARES))
-            if stands_alone(clip, last := rng.integers(len(clip.words))):
+            last = rng.integers(len(clip.words))
+            _, start, end = clip.words[last]
+            if end - start >= 0.3 and (last + 1 == len(clip.words) or clip.words[last + 1][1] > end + 0.1):
                 break
         call = rooms.cut(clip, last, last + 1, rng.uniform(0.86, 1.2))
         samples, [(text, start, end)] = paced(*call, rng.uniform(1, 1.8)) if rng.random() < PACED else call
-        mix, at = np.zeros(int(WINDOW * RATE), np.float32), about_now((text, start, end), rng, unsaid)
+        mix, at = np.zeros(int(WINDOW * RATE), np.float32), WINDOW - end - rng.uniform(-unsaid * (end - start), 0.45)
         rooms.add(mix, rooms.Seat(self.world.room(rng), rng.uniform(-6, 8), rng).heard(samples, rng, 4), at)
         return rooms.spoiled(mix, self.world, rng), [(text, start + at, end + at)]
 
@@ -87,13 +52,26 @@ class Windows:
 
     def draw(self, rng: rooms.Rng) -> tuple[np.ndarray, list[Word]]:
         mix, said, room = np.zeros(int(WINDOW * RATE), np.float32), [], self.world.room(rng)
-        for samples, words, at in conversation(self.remark, rng, self.rowdy):
-            seat = rooms.Seat(room, rng.triangular(*ECHO), rng)
+
+        def place(samples: np.ndarray, words: list[Word], at: float) -> None:
+            seat = rooms.Seat(room, rng.triangular(-18, 2, 10), rng)
             rooms.add(mix, seat.heard(samples, rng, 4) * rooms.gain(rng.uniform(-5, 5)), at)
             said.extend((text, start + at, end + at) for text, start, end in words)
-        if rng.random() < TONED:
+
+        now = None
+        while now is None or now < WINDOW:
+            samples, words = self.remark(rng, rng.random() < 0.35)
+            length = len(samples) / RATE
+            if now is None:
+                now = rng.uniform(0.1, 1.9) if rng.random() < 0.2 else -rng.uniform(0, length)
+            place(samples, words, now)
+            pause = -rng.uniform(0.1, 0.6) if rng.random() < CUT_IN * self.rowdy else rng.uniform(0.05, 1.0)
+            now += max(0.2, length + pause)
+        if rng.random() < INTERJECTED * self.rowdy:
+            place(*self.remark(rng, True), rng.uniform(0, 1.5))
+        if rng.random() < 0.05:
             wave = np.sin(np.arange(rng.integers(2000, 9000)) * rng.uniform(0.04, 0.6)) * rng.uniform(1, 9)
             rooms.add(mix, np.clip(wave, -1, 1) * rooms.gain(rng.uniform(-8, 12)), rng.uniform(-0.2, 1.8))
-        if rng.random() < EMPTY:
+        if rng.random() < 0.02:
             mix, said = mix * 0, []
-        return rooms.spoiled(mix, self.world, rng), in_order(said)
+        return rooms.spoiled(mix, self.world, rng), sorted(said, key=lambda word: word[1] + word[2])
