@@ -212,3 +212,13 @@ def test_an_ending_and_a_compound_need_more_proof_than_the_printed_word():
     caller = caller_in(replace(TABOO, card=Card("beach", ("sun",))))
     printed, compound, ending = (caller.sureness(form, 5.0, 0.5) for form in ("sun", "sunlight", "beaches"))
     assert printed > compound == ending
+
+
+def test_a_ruled_card_is_not_listened_for_until_it_is_dealt_again():
+    caller = caller_in(TABOO)
+    put(caller, said("pizza", "Ben"))
+    assert not {"pizza", "cheese"} & caller.phrases(5.6)
+    assert "referee undo" in caller.phrases(5.6)
+    caller.expect(replace(TABOO, card=ELEPHANT, deal=1), 5.7)
+    caller.expect(TABOO, 9)
+    assert {"pizza", "cheese"} <= caller.phrases(9)

@@ -307,3 +307,15 @@ def test_chat_between_turns_is_not_learnt_as_the_next_giver():
     listener.expect(TABOO)
     heard = listener.hear(scene(HOT, f"Ben: {HARMLESS['pizza']}", f"Ben: {ANSWER['pizza']}"))
     assert [call.kind for call in heard if call.kind != "doubt"] == ["correct"]
+
+
+def test_once_a_card_is_ruled_its_words_cost_no_more_readings(monkeypatch):
+    listener, read, readings = listener_for(TABOO), whisper.Reader.read, []
+
+    def noted(reader, memory, phrases, *draft):
+        readings.append((listener.now, phrases))
+        return read(reader, memory, phrases, *draft)
+
+    monkeypatch.setattr(whisper.Reader, "read", noted)
+    [call] = listener.hear(scene(HOT, "Ben: Is it pizza?", "Ben: Is it pizza?"))
+    assert max(time for time, phrases in readings if "pizza" in phrases) <= call.decided_at

@@ -63,11 +63,11 @@ class Caller:
         self.history.expect(situation, at)
 
     def phrases(self, now: float) -> set[str]:
-        """What to listen for: a card's words outlast it, for those who began to say them in time."""
+        """What to listen for: until it is ruled, a card's words outlast it, for those who began to say them in time."""
         found: set[str] = set()
         for situation in self.history.since(now - SETTLE):
             found.update(commands.phrases(situation))
-            if situation.card and situation.phase != "idle":
+            if situation.card and self._is_open(situation):
                 found.update(_forms(situation.card, situation.phase == "taboo"))
                 found.update({"taboo": _YES, "relay": ()}.get(situation.phase, steal.LEAD_INS))
         return found

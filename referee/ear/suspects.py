@@ -1,5 +1,6 @@
 """The phrases that may lately have been said, and which of them are worth another close look."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from referee.ear.sizes import FRAME, WINDOW
@@ -50,6 +51,10 @@ class Suspects:
     def move_on(self, now: float) -> None:
         """To the window that ends now."""
         self._known, self._now = {phrase: one for phrase, one in self._known.items() if one.end > now - WINDOW}, now
+
+    def watch_only(self, phrases: Collection[str]) -> None:
+        for phrase, one in self._known.items():
+            one.watched &= phrase in phrases
 
     def note(self, spot: Spot) -> Suspect:
         self._known[spot.phrase] = self._placed(spot)

@@ -49,6 +49,9 @@ class WhisperEngine:
 
     def listen_for(self, phrases: Collection[str], *, thorough: bool = False) -> None:
         self._spotter, self._thorough = Spotter(sorted(phrases)), thorough
+        self._suspects.watch_only(phrases)
+        if self._keen and not self._suspects.keen():
+            self._hop, self._keen = HOP, False
 
     def hear(self, block: Samples, *, hurry: bool = False) -> list[Heard]:
         heard: list[Heard] = []

@@ -125,7 +125,9 @@ class Listener:
         calls = [self._put(one, hurry) for one in sorted(self._open, key=lambda one: -one.sureness)]
         if self._tape.length % (5 * STEP) == 0:
             calls.append(self._caller.close_steal(self._players_talk, self.now))
-        return [call for call in calls if call]
+        if made := [call for call in calls if call]:
+            self._changing_until = max(self._changing_until, self.now + 0.1)  # a ruled card's words are dropped
+        return made
 
     def _put(self, one: _Open, hurry: bool) -> Call | None:
         heard = one.heard

@@ -1,4 +1,4 @@
-"""The referee's own verdicts on a turn: heard once, as `referee judge` hears it, then judged again in other ways."""
+"""The referee's own verdicts on a turn: as `referee judge` hears it, and then in other ways."""
 
 import copy
 import time
@@ -12,7 +12,6 @@ from unittest.mock import patch
 import numpy as np
 
 from lab import results
-from lab.replay import Recording, Replaying
 from lab.turns import Record, Turn
 from referee import Card, models
 from referee.audio import RATE, Samples
@@ -32,7 +31,7 @@ _NEVER = 2.0
 
 
 def key(*more: Path) -> str:
-    ours = [Path(__file__), results.LAB / "replay.py", results.LAB / "turns.py"]
+    ours = [Path(__file__), results.LAB / "turns.py"]
     return results.fingerprint([*results.REFEREE, *ours, *more], ["numpy", "onnxruntime"])
 
 
@@ -61,12 +60,10 @@ def timed(listener: Listener, turn: Turn) -> Record:
 
 
 def hear(turn: Turn, *, sweep: bool) -> Record:
-    engine, samples, cues = fresh_engine(), turn.samples(), turn.cues
-    recording = Recording(engine)
-    result = timed(Listener(recording), turn)
+    samples, cues, result = turn.samples(), turn.cues, timed(Listener(fresh_engine()), turn)
 
     def again(cues: Cues) -> list[Record]:
-        return verdicts(Listener(Replaying(engine, recording.take)), samples, cues)
+        return verdicts(Listener(fresh_engine()), samples, cues)
 
     result["no voices"] = again(replace(cues, voices={})) if cues.voices else result["verdicts"]
     if sweep and turn.giver:
