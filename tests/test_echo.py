@@ -1,5 +1,7 @@
 """Our own sounds, subtracted from a simulated microphone. Dan's voice stands in for the referee's."""
 
+from itertools import accumulate
+
 import numpy as np
 import pytest
 
@@ -70,6 +72,65 @@ def test_a_line_that_was_talked_over_does_not_spoil_what_a_clear_one_taught():
 def test_a_loudspeaker_with_a_clock_of_its_own_is_followed(rate):
     first, second, echo = (echo_of(resample(line, RATE, rate)) for line in (FIRST, SECOND, THIRD))
     assert left_of_the_last(cleaned(recording(first, second, echo), FIRST, SECOND, THIRD), echo) < -25
+
+
+def limited(sound):
+    """Turned down at each peak, and up again within a twentieth of a second."""
+    peaks = list(accumulate(np.abs(sound), lambda held, new: max(held * (1 - 20 / (3 * RATE)), new)))
+    return sound * 0.3 / np.maximum(peaks, 0.3)
+
+
+def loud(line):
+    return line * (0.8 / np.abs(line).max())
+
+
+LOUDSPEAKERS = {
+    "soft peaks": lambda sound: np.sin(1.4 * sound),
+    "clipped peaks": lambda sound: sound.clip(-0.3, 0.3),
+    "uneven": lambda sound: sound + 0.4 * sound**2,
+    "a limiter": limited,
+}
+
+
+def echo_through(loudspeaker, sound):
+    played = LOUDSPEAKERS[loudspeaker](resample(sound, RATE, 3 * RATE).clip(-1, 1))
+    return echo_of(resample(played.astype(np.float32), 3 * RATE), volume=10)  # well above the hiss
+
+
+@pytest.mark.parametrize(
+    ("loudspeaker", "most"), [("soft peaks", -28), ("clipped peaks", -24), ("uneven", -26), ("a limiter", -17)]
+)
+def test_what_a_loudspeaker_adds_is_subtracted_too(loudspeaker, most):
+    lines = [loud(line) for line in (FIRST, SECOND, THIRD)]
+    echoes = [echo_through(loudspeaker, line) for line in lines]
+    assert left_of_the_last(cleaned(recording(*echoes), *lines), echoes[-1]) < most
+
+
+@pytest.mark.parametrize("lag", [0.02, 0.2])
+def test_a_line_and_a_tone_that_distort_each_other_are_subtracted(lag):
+    first, line, bell = loud(FIRST), loud(SECOND)[:RATE], tones.bell()
+    both = np.pad(line, (round(lag * RATE), 0))
+    both[: len(bell)] += bell
+    mix = recording(echo_through("soft peaks", first), sounded := echo_through("soft peaks", both))
+    echo = Echo()
+    for sound, start in ((first, 0.5), (bell, APART + 0.5), (line, APART + 0.49 + lag)):
+        echo.expect(sound, start, speech=sound is not bell)
+    assert left_of_the_last(np.concatenate([echo.clean(block) for block in mix.reshape(-1, 320)]), sounded) < -27
+
+
+def test_a_loudspeaker_that_is_turned_down_and_stops_distorting_is_followed():
+    lines = [loud(line) for line in (FIRST, SECOND, THIRD, FIRST)]
+    echoes = [echo_through("clipped peaks", lines[0]), *(echo_of(line, volume=4) for line in lines[1:])]
+    assert left_of_the_last(cleaned(recording(*echoes), *lines), echoes[-1]) < -28
+
+
+@pytest.mark.parametrize("moved", [0.3, 1.0])
+def test_a_laptop_that_is_moved_is_followed_within_two_lines(moved):
+    elsewhere = response()
+    elsewhere[40:] += moved * (response(1) - elsewhere)[40:]
+    lines = [FIRST, SECOND, THIRD] * 2
+    echoes = [np.convolve(line, response() if number < 3 else elsewhere) for number, line in enumerate(lines)]
+    assert left_of_the_last(cleaned(recording(*echoes), *lines), echoes[-1]) < -25
 
 
 def test_when_the_echo_breaks_off_nothing_is_added_in_its_place():

@@ -16,6 +16,7 @@ _BAND = 60  # hertz
 _FINE = 4  # places tried in each sample: on whole ones alone, a hiss may fit a wrong wave better
 _TILT = 0.9  # the high pitches place a sound best
 _VOLUME = (0.3, 3.0)  # against the one foreseen
+_WARY = 0.3  # of the power that is left: a sound fainter than this keeps its volume
 
 
 def fft_size(length: int) -> int:
@@ -60,11 +61,16 @@ def drift_of(sound: Wave, heard: Spectrum) -> float:
     return _summit(cross, int(np.roll(np.fft.irfft(cross), most)[: 2 * most + 1].argmax()) - most) / half
 
 
-def placed(sound: Wave, due: int, slack: int, heard: Wave) -> Wave:
-    """The sound as it lies in what was heard, where it was `due` to begin; silence, if it fits nowhere near."""
-    first, span = -due - slack, np.zeros(len(heard) + 2 * slack)
-    part = sound[max(0, first) : max(0, first + len(span))]
+def cut(sound: Wave, first: int, length: int) -> Wave:
+    """Beyond its ends the sound is silent."""
+    span, part = np.zeros(length), sound[max(0, first) : max(0, first + length)]
     span[max(0, -first) :][: len(part)] = part
+    return span
+
+
+def placed(sound: Wave, due: int, slack: int, heard: Wave) -> tuple[Wave, float] | None:
+    """The sound as it lies in what was heard, and where it begins. None if it fits nowhere near where it is `due`."""
+    span = cut(sound, first := -due - slack, len(heard) + 2 * slack)
     size, sharp, wanted = fft_size(len(span)), _tilted(span), _tilted(heard)
     cross = np.fft.rfft(sharp, size) * np.fft.rfft(wanted, size).conj()
     sums = np.cumsum(np.append(0, sharp**2))
@@ -73,9 +79,16 @@ def placed(sound: Wave, due: int, slack: int, heard: Wave) -> Wave:
     volumes = np.clip(fits / powers, *_VOLUME)
     gains = volumes * (2 * fits - volumes * powers)
     if gains[best := int(gains.argmax())] <= 0:
-        return np.zeros(len(heard))
-    moved = np.fft.irfft(delayed(np.fft.rfft(span, size), -_summit(cross, best / _FINE)))[: len(heard)]
-    return np.asarray(moved * volumes[best])
+        return None
+    place = _summit(cross, best / _FINE)
+    return np.fft.irfft(delayed(np.fft.rfft(span, size), -place))[: len(heard)] * volumes[best], -first - place
+
+
+def rebalanced(taken: list[Wave], rest: Wave) -> Wave:
+    """What is left when sounds that were taken away one by one have their volumes set together."""
+    sharp, left = np.array([_tilted(wave) for wave in taken]), _tilted(rest)
+    wariness = (_WARY * left @ left + TINY) * np.eye(len(taken))
+    return rest - np.linalg.solve(sharp @ sharp.T + wariness, sharp @ left) @ taken
 
 
 def _tilted(wave: Wave) -> Wave:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.audio.aligning import Wave, placed
+from referee.audio.aligning import Wave, placed, rebalanced
 from referee.audio.echo_path import TAPS, EchoPath
 from referee.audio.resampling import RATE, Samples
 from referee.audio.tape import Tape
@@ -16,6 +16,7 @@ from referee.audio.tape import Tape
 _EARLIEST, _LATEST = round(0.1 * RATE), round(0.45 * RATE)  # that an echo may come, against its promised start
 _JITTER = round(0.08 * RATE)  # between one sound and the next
 _RECENT = round(0.2 * RATE)  # of audio, by which each block places a sound afresh
+_MOVED = 0.3  # by which two sounds may shift against each other, before their echo is foreseen again
 _SHORTEST, _LONGEST = RATE // 2, 6 * RATE  # of the lines that are learnt from
 
 _WORSE = 1.5  # a block whose power would grow so much does not hold the echo, as when audio was lost
@@ -27,6 +28,8 @@ class _Sound:
     start: int  # as promised
     speech: bool
     echo: Wave | None = None  # as foreseen
+    began: float | None = None  # its echo, as last placed
+    lag: float = np.inf  # behind the sound that it was foreseen to be played over
 
     @property
     def over_at(self) -> int:
@@ -49,7 +52,8 @@ class Echo:
         """The speech was stopped. Tones ring on."""
         for sound in self._sounds:
             if sound.speech:
-                sound.samples, sound.echo = sound.samples[: max(0, round(at * RATE) - sound.start)], None
+                sound.samples = sound.samples[: max(0, round(at * RATE) - sound.start)]
+                sound.echo, sound.lag = None, np.inf
 
     def clean(self, block: Samples) -> Samples:
         self._heard.add(block)
@@ -64,13 +68,23 @@ class Echo:
         if not due:
             return block
         rest, newest = self._recording(now - max(_RECENT, len(block)), now).astype(np.float64), slice(-len(block), None)
-        for sound in due:
-            if sound.echo is None:
-                sound.echo = self._path.echo_of(sound.samples)
-            less = rest - placed(sound.echo, sound.start + late - (now - len(rest)), _JITTER, rest)
-            if less[newest] @ less[newest] < _WORSE * rest[newest] @ rest[newest]:
-                rest = less
-        return rest[newest].astype(np.float32)
+        origin, taken = now - len(rest), []
+        for before, sound in zip([None, *due], due, strict=False):
+            if found := placed(self._foreseen(sound, before), sound.start + late - origin, _JITTER, rest):
+                less, sound.began = rest - found[0], origin + found[1]
+                if less[newest] @ less[newest] < _WORSE * rest[newest] @ rest[newest]:
+                    rest = less
+                    taken.append(found[0])
+        return (rebalanced(taken, rest) if len(taken) > 1 else rest)[newest].astype(np.float32)
+
+    def _foreseen(self, sound: _Sound, before: _Sound | None) -> Wave:
+        if before and before.began and sound.began:
+            lag = sound.began - before.began
+            if -len(sound.samples) < lag < len(before.samples) and abs(lag - sound.lag) > _MOVED:
+                sound.echo, sound.lag = self._path.echo_of(sound.samples, (before.samples, lag)), lag
+        if sound.echo is None:
+            sound.echo = self._path.echo_of(sound.samples)
+        return sound.echo
 
     def _learn(self, line: _Sound) -> None:
         place = self._path.learn(line.samples, self._recording(line.start - _EARLIEST, line.over_at))

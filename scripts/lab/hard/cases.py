@@ -135,6 +135,12 @@ CASES = {
         conditions=replace(_RELAY, loudspeaker=Loudspeaker()),
         players=(0, 1, 0),
     ),
+    "relay-over-compressed": Case(
+        "Relay: the same, from a loudspeaker with a compressor",
+        (GUESS,),
+        conditions=replace(_RELAY, loudspeaker=Loudspeaker(compressed=True)),
+        players=(0, 1, 0),
+    ),
     "relay-ours": Case(
         "Relay near miss: the poor loudspeaker says a word like the answer",
         (),

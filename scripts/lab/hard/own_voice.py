@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import soxr
@@ -31,6 +32,20 @@ class Loudspeaker:
     drive: float = 1  # into a soft limit: a full sine gains 7% of harmonics at 1, and 25% at 3
     drift: float = 0  # of its clock, against the microphone's
     subtracted: bool = True
+    compressed: bool = False  # first, in two bands, as a laptop's amplifier may do. The subtraction has no model of it
+
+
+def _compressed(played: np.ndarray) -> np.ndarray:
+    """The bass is cut, and each band's loudness above its threshold is halved, in decibels."""
+    rate, step = _FINE * RATE, _FINE * RATE // 1000
+    played = signal.lfilter(*signal.butter(2, _LOWEST, "high", fs=rate), played)
+    low, starts, result = signal.lfilter(*signal.butter(1, 1000, fs=rate), played), np.arange(0, len(played), step), 0
+    for band, threshold, kept in ((low, 0.1, 0.995), (played - low, 0.15, 0.97)):
+        loudness = np.sqrt(np.add.reduceat(band**2, starts) / step).tolist()
+        held = accumulate(loudness, lambda old, new, kept=kept: max(old * kept, old + (new - old) / 5))
+        gains = np.sqrt(threshold / np.maximum(list(held), threshold))
+        result += band * np.interp(np.arange(len(band)), starts, gains)
+    return result
 
 
 class OwnVoice:
@@ -61,7 +76,8 @@ class OwnVoice:
         played, drive = np.zeros(_FINE * len(mix), np.float32), self._loudspeaker.drive
         for start, samples, _ in self._sounds:
             rooms.add(played, soxr.resample(samples, RATE, _FINE * RATE), _FINE * (start + self._rng.uniform(*_LATE)))
-        played = soxr.resample(np.tanh(drive * played.clip(-1, 1)), _FINE * RATE * (1 + self._loudspeaker.drift), RATE)
+        played = _compressed(played.clip(-1, 1)) if self._loudspeaker.compressed else played.clip(-1, 1)
+        played = soxr.resample(np.tanh(drive * played), _FINE * RATE * (1 + self._loudspeaker.drift), RATE)
         echo = signal.fftconvolve(played, self._response)[: len(mix)]
         start, greeting, _ = self._sounds[0]
         return mix + echo * self._level / echo[round((start + _LATE[0]) * RATE) :][: len(greeting)].std()
