@@ -119,6 +119,9 @@ class Graph:
 
     def finish(self, inputs: Sequence[str], outputs: Sequence[str]) -> bytes:
         ends = [[helper.make_tensor_value_info(n, TensorProto.FLOAT, None) for n in side] for side in (inputs, outputs)]
-        graph = helper.make_graph(self._nodes, "referee", ends[0], ends[1], self._constants)
+        graph = helper.make_graph(self._nodes, "referee", ends[0], ends[1])
         operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return bytes(helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString())
+        model = helper.make_model(graph, opset_imports=operators, ir_version=8)
+        while self._constants:  # one by one, since each step above would copy them all
+            model.graph.initializer.append(self._constants.pop(0))
+        return bytes(model.SerializeToString())

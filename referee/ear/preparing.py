@@ -29,7 +29,7 @@ def prepared(download: Path, size: Size) -> Path:
     folder = models.prepared_folder(size.model) / hashlib.sha256(recipe).hexdigest()[:12]
     if not folder.is_dir():
         print("Preparing the ear. This happens once.", file=sys.stderr)
-        # In a process of its own, which hands back the gigabyte that it takes.
+        # In a process of its own, which hands back the memory that it takes.
         command = [sys.executable, "-m", __name__, str(download), str(folder), size.model]
         done = subprocess.run(command, capture_output=True, text=True)
         if not folder.is_dir():
