@@ -133,6 +133,28 @@ def test_a_laptop_that_is_moved_is_followed_within_two_lines(moved):
     assert left_of_the_last(cleaned(recording(*echoes), *lines), echoes[-1]) < -25
 
 
+def test_a_line_under_a_tone_does_not_spoil_what_a_clear_one_taught():
+    first, line, third, buzzer = loud(FIRST), loud(SECOND)[: RATE // 2], loud(THIRD), tones.buzzer()
+    both = line + np.pad(buzzer, (0, len(line) - len(buzzer)))
+    echoes = [echo_of(sound.clip(-1, 1), volume=10) for sound in (first, both, third)]
+    echo = Echo()
+    for number, sound in ((0, first), (1, buzzer), (1, line), (2, third)):
+        echo.expect(sound, number * APART + 0.5, speech=sound is not buzzer)
+    after = np.concatenate([echo.clean(block) for block in recording(*echoes).reshape(-1, 320)])
+    alone = cleaned(recording(echoes[0], echoes[2]), first, third)
+    assert left_of_the_last(after, echoes[2]) < left_of_the_last(alone, echoes[2]) + 0.5
+
+
+def test_a_microphone_without_treble_is_no_distortion():
+    def narrow(sound):
+        spectrum = np.fft.rfft(sound)
+        return np.fft.irfft(spectrum / (1 + (np.linspace(0, 8000, len(spectrum)) / 2500) ** 20)).astype(np.float32)
+
+    lines = [loud(line) for line in (FIRST, SECOND, THIRD)]
+    echoes = [echo_of(line, volume=10) for line in lines]
+    assert left_of_the_last(cleaned(narrow(recording(*echoes)), *lines), narrow(echoes[-1])) < -25
+
+
 def test_when_the_echo_breaks_off_nothing_is_added_in_its_place():
     mix = recording(echo_of(FIRST), echo_of(SECOND)[: RATE // 2])
     after = slice(round((APART + 1) * RATE), None)

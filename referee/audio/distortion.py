@@ -13,6 +13,8 @@ _STEP = RATE // 1000  # samples between two settings of a limiter
 _RELEASES = (0.02, 0.15)  # seconds
 _CEILINGS = (0.15, 0.4)  # of full scale
 _WAYS = len(_KNEES) + 3 + len(_RELEASES) * len(_CEILINGS)
+_USUAL = 0.3  # how far from none an amount may be, before any line is heard
+_TRUST = 0.03  # in a line's samples, whose errors are far from independent
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,10 @@ class Distortion:
         """With one more line: each row's echo, and what was heard. Its volume is left free."""
         known = self.shares @ echoes
         rows = np.multiply([known, *echoes[1:], heard - known], np.sqrt(weights)).view(float)
-        products = rows[:-1] @ rows.T
+        products = _TRUST * rows[:-1] @ rows.T
         firmness = products[:, :-1] + np.pad(self.firmness, (1, 0))
-        # The identity holds back a way about which the lines say little.
-        moves = np.linalg.solve(firmness + np.eye(len(firmness)), products[:, -1])
+        pull = products[:, -1] - np.append(0, self.amounts) / _USUAL**2
+        moves = np.linalg.solve(firmness + np.eye(len(firmness)) / _USUAL**2, pull)
         unsure = np.outer(firmness[0], firmness[0]) / (firmness[0, 0] + 1)  # what the free volume takes from it
         return Distortion(self.amounts + moves[1:], (firmness - unsure)[1:, 1:])
 

@@ -27,6 +27,7 @@ class _Sound:
     samples: Samples
     start: int  # as promised
     speech: bool
+    alone: bool = True
     echo: Wave | None = None  # as foreseen
     began: float | None = None  # its echo, as last placed
     lag: float = np.inf  # behind the sound that it was foreseen to be played over
@@ -46,7 +47,10 @@ class Echo:
         self._sounds: list[_Sound] = []
 
     def expect(self, samples: Samples, start: float, *, speech: bool) -> None:
-        self._sounds.append(_Sound(samples, round(start * RATE), speech))
+        self._sounds.append(sound := _Sound(samples, round(start * RATE), speech))
+        for other in self._sounds[:-1]:
+            if other.start < sound.start + len(samples) and sound.start < other.start + len(other.samples):
+                other.alone = sound.alone = False
 
     def cut(self, at: float) -> None:
         """The speech was stopped. Tones ring on."""
@@ -87,6 +91,8 @@ class Echo:
         return sound.echo
 
     def _learn(self, line: _Sound) -> None:
+        if not line.alone and self._late is not None:  # the other sound would be taken for distortion
+            return
         place = self._path.learn(line.samples, self._recording(line.start - _EARLIEST, line.over_at))
         self._late = None if place is None else round(place) - _EARLIEST
 

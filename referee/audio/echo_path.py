@@ -24,8 +24,8 @@ _CLEAR = 10.0  # deviations by which a line must stand out of the recording, or 
 _HALF_TRUSTED = RATE // 2  # the length of a line that moves the drift halfway to its own
 _KEPT = 0.7  # of what earlier lines taught, at each new one
 _TURNED = 1.2  # a greater change of volume changes the distortion too
-_UNCHANGED = 2.5  # if a new filter leaves yet more times less than the old one, the room has changed
-_FLOOR = 0.0005  # of a line's power: even the clearest counts as having so much noise
+_UNCHANGED = 2.5  # the room has changed when the old filter leaves more than so many times what a new one does
+_FLOOR = 0.0005  # of a line's power: even the clearest counts as having so much noise, and some at every pitch
 _TURNS, _ROUNDS = 3, 10  # of fitting each part, and of solving for the filter each time
 _AFTER = np.abs(np.arange(TAPS) - _LEAD)
 _USUAL = np.exp(-_AFTER / 50) / 30 + np.exp(-_AFTER / 900) / 1000  # each tap's power: the direct sound, then the room
@@ -96,7 +96,7 @@ class EchoPath:
         def noise() -> Wave:
             """Somewhat more than the filter leaves, since its many taps take up part of any noise."""
             left = smoothed(np.abs(heard - self._through(played)) ** 2) * len(echo) / len(line)
-            return np.asarray((left + _FLOOR * power) / len(line))
+            return np.asarray((left + _FLOOR * (power + power.mean() / 100)) / len(line))
 
         # A filter fitted to this line alone explains a change in the room, but not a talker.
         self._solve(np.zeros((2, TAPS)), played, heard, unforeseen := noise())
