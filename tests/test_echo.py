@@ -236,3 +236,15 @@ def test_the_rest_of_a_line_that_was_cut_short_is_not_looked_for():
     mix = recording(echo_of(FIRST), echo_of(long_line[: RATE // 5])) + talk
     heard = heard_by_the_listener(mix, FIRST, long_line, hush_at=50 * APART + 35)
     assert np.array_equal(heard[round(5.5 * RATE) :], mix[round(5.5 * RATE) :])
+
+
+@pytest.mark.parametrize("played", [1, 2, 3, 5, 17, 300])
+@pytest.mark.parametrize("tone", [[], [tones.chime()]], ids=["alone", "under a tone"])
+def test_a_line_may_be_cut_short_at_any_sample(played, tone):
+    mix, echo = recording(echo_of(FIRST), echo_of(tone[0]) if tone else []), Echo()
+    echo.expect(FIRST, 0.5, speech=True)
+    for sound in (*tone, SECOND):
+        echo.expect(sound, APART + 0.5, speech=sound is SECOND)
+    echo.cut(APART + 0.5 + played / RATE)
+    after = np.concatenate([echo.clean(block) for block in mix.reshape(-1, 320)])
+    assert after[-APART * RATE :].std() < 1.2 * hiss(RATE).std()

@@ -20,7 +20,7 @@ _WARY = 0.3  # of the power that is left: a sound fainter than this keeps its vo
 
 
 def fft_size(length: int) -> int:
-    whole = 1 << length.bit_length()
+    whole = 1 << max(length, 8).bit_length()  # always even, also for a line that was cut short at once
     return whole * 3 // 4 if length <= whole * 3 // 4 else whole
 
 
