@@ -20,8 +20,9 @@ def draw(path: Path, curve: list[Point], marks: dict[str, Point], peers: dict[st
             if points:
                 style = {"color": colour, "marker": shape, "edgecolors": "white", "s": 60, "clip_on": False}
                 axes.scatter(*zip(*points.values(), strict=True), zorder=3, label=label, **style)
+            offset, side = ((0, -15), "center") if points is marks else ((7, 4), "left")  # either side of the curve
             for name, point in points.items():
-                axes.annotate(name, point, (7, 4 if points is marks else -12), textcoords="offset points", color=colour)
+                axes.annotate(name, point, offset, textcoords="offset points", color=colour, ha=side)
         falses, misses = zip(*curve, *peers.values(), strict=True)
         axes.set(xlim=(0, max(2, *falses) * 1.2), ylim=(0, min(100, max(10, *misses) * 1.15)))
         axes.set(xlabel="False buzzes, of all Taboo cards", ylabel="Slips missed")
