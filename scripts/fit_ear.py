@@ -114,7 +114,7 @@ def main() -> None:
     torch.manual_seed(0)
     folder = models.locate(size.model)
     whisper, spell = Whisper(folder, size), cache(Speller(folder).tokens)
-    clips = [clip for clip in corpus.load(args.work) if not clip.held_out]
+    clips = [clip for clip in corpus.load(args.work) if not clip.held_out] + corpus.load(args.work, "readers")
     windows, net = Windows(clips, rooms.World(args.speech, "fit"), ROWDY), Changes(whisper)
     file = folders.bundled("models") / size.changes
     start = args.work / f"{size.model}-start.npz"  # kept, so that a finished run can be run again

@@ -75,9 +75,9 @@ def save(clips: Iterable[Clip], stem: Path) -> None:
     stem.with_suffix(".json").write_text(json.dumps(index))
 
 
-def load(work: Path) -> list[Clip]:
+def load(work: Path, folder: str = "corpus") -> list[Clip]:
     clips = []
-    for index in sorted((work / "corpus").glob("*.json")):
+    for index in sorted((work / folder).glob("*.json")):
         samples, first = np.asarray(np.memmap(index.with_suffix(".f16"), np.float16, "r")), 0
         for speaker, source, length, words in json.loads(index.read_text()):
             clips.append(Clip(speaker, source, samples[first : first + length], [tuple(word) for word in words]))

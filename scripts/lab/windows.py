@@ -1,5 +1,7 @@
 """Windows of simulated conversation, for fitting the ear and its confidence."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from lab import rooms
@@ -9,6 +11,7 @@ from referee.ear.sizes import WINDOW
 
 SHARES = {"libri": 0.5, "speechocean": 0.25, "common": 0.04, "speech-commands": 0.03, "piper": 0.18}
 LONE_SHARES = (0.72, 0.16, 0.06, 0.01, 0.05)  # most tries at a sentence find no such word
+INVENTED = 0.4  # the share of remarks from invented readers, when there are any
 PACED = 0.5  # the share of speech whose pace is changed
 CUT_IN = 0.18  # the share of remarks that the next cuts into
 INTERJECTED = 0.06  # the share of windows with a short remark across them
@@ -21,10 +24,11 @@ class Windows:
         """People talk over one another `rowdy` times as often as usual."""
         self.world, self.rowdy = world, rowdy
         self.groups = [[clip for clip in clips if clip.source.startswith(name)] for name in SHARES]
+        self.groups.append([clip for clip in clips if clip.source == "kokoro"])
         self.odds = [np.array([len(clip.words) for clip in group]) for group in self.groups]
 
     def remark(self, rng: rooms.Rng, short: bool) -> tuple[np.ndarray, list[Word]]:
-        clip = self._clip(rng, rng.choice(len(SHARES), p=list(SHARES.values())))
+        clip = self._clip(rng, SHARES.values())
         count = min(len(clip.words), rng.integers(1, 4) if short else rng.integers(5, 14))
         first = rng.integers(len(clip.words) - count + 1)
         remark = rooms.cut(clip, first, first + count, rng.choice([1, rng.uniform(0.84, 1.27)], p=[0.25, 0.75]))
@@ -36,7 +40,7 @@ class Windows:
         As much of it as `unsaid` may be still to come.
         """
         while True:
-            clip = self._clip(rng, rng.choice(len(SHARES), p=LONE_SHARES))
+            clip = self._clip(rng, LONE_SHARES)
             last = rng.integers(len(clip.words))
             _, start, end = clip.words[last]
             if end - start >= 0.3 and (last + 1 == len(clip.words) or clip.words[last + 1][1] > end + 0.1):
@@ -47,7 +51,9 @@ class Windows:
         rooms.add(mix, rooms.Seat(self.world.room(rng), rng.uniform(-6, 8), rng).heard(samples, rng, 4), at)
         return rooms.spoiled(mix, self.world, rng), [(text, start + at, end + at)]
 
-    def _clip(self, rng: rooms.Rng, group: int) -> Clip:
+    def _clip(self, rng: rooms.Rng, shares: Iterable[float]) -> Clip:
+        invented = INVENTED * bool(self.groups[-1])
+        group = rng.choice(len(self.groups), p=[*(share * (1 - invented) for share in shares), invented])
         return self.groups[group][rng.choice(len(self.odds[group]), p=self.odds[group] / self.odds[group].sum())]
 
     def draw(self, rng: rooms.Rng) -> tuple[np.ndarray, list[Word]]:

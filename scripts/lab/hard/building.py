@@ -19,7 +19,6 @@ from referee.words import sound_alikes
 CARDS_A_TURN = 10
 TALK_TURN, TALK_CARD = 60, 10  # seconds
 _READING, _BETWEEN, _AFTER = 0.35, 0.3, 0.45  # seconds of quiet before, between and after a card's two remarks
-_GUESSING_VOICES = ("norman", "kristin", "norman", "kristin", "cori")
 _GIVING_VOICES = ("kristin", "cori")  # norman cannot say one word without babbling
 _STUCK = "This one is very hard."
 _ROLL_CALL = "Hello there, I am ready to play, and this is how I sound when I am guessing at a party with my family."
@@ -57,7 +56,7 @@ class Builder:
         """A recorded giver, and synthetic guessers."""
         entries = [entry.strip().split("=") for entry in self.case.script.split(";")][:size]
         for number, first in enumerate(range(0, len(entries), CARDS_A_TURN)):
-            guesses, giver = list(zip(entries[first:][:CARDS_A_TURN], cycle(_GUESSING_VOICES))), self.queue[number]
+            guesses, giver = list(zip(entries[first:][:CARDS_A_TURN], cycle(self.case.guessing))), self.queue[number]
             samples = {voice: take(_ROLL_CALL, voice) for voice in sorted({voice for _, voice in guesses})}
             stage = Stage(self.world, Cast(giver, list(samples), []), Conditions(), np.random.default_rng(number))
             for entry, voice in guesses:

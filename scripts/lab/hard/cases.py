@@ -36,6 +36,7 @@ class Case:
     players: tuple[int, int, int] = (1, 3, 0)  # givers, guessers and others
     children: bool = False
     script: str = ""  # for synthetic guessers: answers, each with how it is said after any "="
+    guessing: tuple[str, ...] = ("norman", "kristin", "norman", "kristin", "cori")  # their voices, in turn
     lone: str = ""  # for a synthetic giver: words that are each said alone
 
     @property
@@ -52,6 +53,8 @@ _LETTERS = """DVD=D V D; U.F.O.=U F O; BBC=B B C; FBI=F B I; DJ=D J; TV=T V; GPS
 CD=C D; IQ=I Q; SOS=S O S; DIY=D I Y; CPR=C P R; X-ray; T-shirt; U-turn; Plan B; Vitamin C"""
 _NAMES = """Pikachu; Dumbledore; Gandalf; Shrek; Chewbacca; Hogwarts; Minecraft; Cleopatra; Rapunzel; Kilimanjaro;
 Timbuktu; Paddington; Gruffalo; Moana; Quidditch; Stonehenge; Godzilla; Narnia; Wolverine; Sudoku"""
+_ENGLISH = """Heart; Bird; Fork; Shark; Horse; Nurse; Star; Chair; Beard; Corn; Purse; Farm; Door; Worm; Park; Skirt;
+Torch; Pear; Storm; Scarf; Water; Butter; Garden; Ladder; Mirror; Castle; Grass; Tuna; Tomato; Bottle"""
 _LIKE_A_PASS = "past path pause pants pad purse gas class bath fast ship skin skill skid slip step scoop sick kick stop"
 _FAR = (0.8, 2.0)
 _RELAY = Conditions(guessers=_FAR, others=_FAR, guessers_db=(-2, 2))
@@ -68,6 +71,7 @@ CASES = {
     "letters": Case("Letters", script=_LETTERS),
     "names": Case("Names, and other words that are no ordinary ones", (GUESS, SLIP), mining.name),
     "odd-names": Case("Famous and invented names", script=_NAMES),
+    "english": Case("An English accent, on words that it changes", script=_ENGLISH, guessing=("cori",)),
     "short": Case("One-syllable card words", (GUESS, SLIP), mining.one_syllable),
     "near": Case("Near miss: one syllable, one sound changed", NEAR, mining.one_sound_away, near_miss=True),
     "rhymes": Case("Near miss: a rhyme", NEAR, mining.rhyming, near_miss=True),
