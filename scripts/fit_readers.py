@@ -22,7 +22,7 @@ def main() -> None:
     parser = fitting.options(__doc__)
     parser.add_argument("voices", type=Path, help="the voices folder of the npm package kokoro-js")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
-    parser.add_argument("--parts", type=int, nargs=2, default=(0, 20), metavar=("FIRST", "END"))
+    parser.add_argument("--parts", type=int, nargs=2, default=(0, 24), metavar=("FIRST", "END"))
     args = parser.parse_args()
     voices, texts = invented.styles(args.voices), invented.examples(args.wordnet)
     if not voices:
