@@ -16,7 +16,7 @@ from lab.rooms import Rng
 LINE = 110  # symbols, at least
 CALLED = 0.15  # the share of lines that are words called out one by one
 ENGLISH = 0.85
-VOICE_ODDS = {"b": 10, "h": 3, "a": 1}  # British, Hindi and American, against a voice of any other language
+VOICE_ODDS = {"b": 10, "h": 3}  # British and Hindi, against any other voice
 _WEAK = {"a": "ɐ", "an": "ɐn", "the": "ðə", "to": "tə", "i": "ˈI"}
 _VOWELS = "AIOQWYaiuæɐɑɒɔəɛɜɪʊʌᵻ"
 _STEP = RATE // 100
