@@ -11,6 +11,7 @@ from referee.audio.aligning import Wave, placed, rebalanced
 from referee.audio.echo_path import TAPS, EchoPath
 from referee.audio.resampling import RATE, Samples
 from referee.audio.tape import Tape
+from referee.audio.wavering import steadied
 
 # In samples.
 _EARLIEST, _LATEST = round(0.1 * RATE), round(0.45 * RATE)  # that an echo may come, against its promised start
@@ -71,15 +72,18 @@ class Echo:
         due = [one for one in self._sounds if -_JITTER < now - one.start - late < len(one.samples) + TAPS + _JITTER]
         if not due:
             return block
-        rest, newest = self._recording(now - max(_RECENT, len(block)), now).astype(np.float64), slice(-len(block), None)
-        origin, taken = now - len(rest), []
+        heard = rest = self._recording(now - max(_RECENT, len(block)), now).astype(np.float64)
+        origin, newest, taken = now - len(rest), slice(-len(block), None), []
         for before, sound in zip([None, *due], due, strict=False):
             if found := placed(self._foreseen(sound, before), sound.start + late - origin, _JITTER, rest):
                 less, sound.began = rest - found[0], origin + found[1]
                 if less[newest] @ less[newest] < _WORSE * rest[newest] @ rest[newest]:
                     rest = less
                     taken.append(found[0])
-        return (rebalanced(taken, rest) if len(taken) > 1 else rest)[newest].astype(np.float32)
+        if not taken:
+            return block
+        rest = rebalanced(taken, rest) if len(taken) > 1 else rest
+        return steadied(heard - rest, rest, len(block)).astype(np.float32)
 
     def _foreseen(self, sound: _Sound, before: _Sound | None) -> Wave:
         if before and before.began and sound.began:
