@@ -67,3 +67,24 @@ def test_our_voice_stays_ours(seed, guesses):
     if guesses:
         room.hear("Ben", guesses, across=False)
     assert room.hear(REFEREE, 6, across=True)[REFEREE] > 0.99
+
+
+@pytest.fixture(params=range(3))
+def taboo_room(request, monkeypatch):
+    """We have called on Ada before her turn, and she and Ben have talked since. A pause parts every two sounds."""
+    monkeypatch.setattr(Activity, "pause", lambda *_: 1.0)
+    room = Room(request.param, "Ada")
+    room.prints["Ada"] = room.rng.normal(0, 1, SIZE)
+    room.hear(REFEREE, 2, across=True)
+    for name in ("Ada", "Ben") * 3:
+        room.hear(name, 1, across=False)
+    return room
+
+
+@pytest.mark.parametrize("player", ["Ada", "Ben"])
+def test_in_taboo_a_player_who_keeps_talking_across_us_does_not_become_our_voice(taboo_room, player):
+    assert taboo_room.hear(player, 12, across=True)[player] > 0.6
+
+
+def test_in_taboo_our_voice_stays_ours_when_it_is_as_loud_as_the_players(taboo_room):
+    assert taboo_room.hear(REFEREE, 12, across=True)[REFEREE] > 0.9

@@ -92,13 +92,16 @@ class Voices:
 
     def _take(self, start: float, end: float) -> None:
         # Between turns anyone may chat from anywhere, and would be taken for a player whose voice is not yet known.
-        ours = self._history.own_speech(start, end, slack=0.0)
-        if (self._history.at(start).phase == "idle" and not ours) or self._engine.sounds(start, end) == 0:
+        ours, phase = self._history.own_speech(start, end, slack=0.0), self._history.at(start).phase
+        if (phase == "idle" and not ours) or self._engine.sounds(start, end) == 0:
             return
         moment = self._moment(start, end)
         if ours:  # so would our own voice be
             known = {name: odds for name, odds in moment.odds.items() if self.roster.is_familiar(name)}
             moment.odds = {**known, REFEREE: moment.odds.get(REFEREE, 1.0)}
+            # Taboo's talk goes on across us, and would become our voice, of which the subtraction leaves little.
+            if phase == "taboo" and self.roster.is_loud(moment.print, but=REFEREE):
+                return
         self.roster.add(moment)
 
     def _moment(self, start: float, end: float) -> Moment:

@@ -25,6 +25,7 @@ ONE_VOICE = 3.0  # log-odds for the simpler story, when the giver's voice and an
 SHARED = 0.5  # of the samples' mean: what one microphone and room do to every voice
 SHARED_IN_TALK = 0.45  # of the turn's mean, with no samples: less, because half of the talk is one player's
 FAMILIAR = 2.0  # moments of a turn's talk
+FAINT = 12.0  # decibels below the turn's usual talk
 RIVALS = 2  # the most talkative unsampled guessers, whose voices may really be the giver's
 
 
@@ -45,6 +46,11 @@ class Roster:
         """Known by a sample, or by talk in a turn with no giver: trusting talk in Taboo brought false buzzes."""
         shares = (moment.shares.get(name, 0) for moment in self._moments)
         return self.knows(name) or (self._holder is None and sum(shares) >= FAMILIAR)
+
+    def is_loud(self, one: Print, *, but: str) -> bool:
+        """Nearly as loud as the turn's talk, leaving out what may be one speaker's. Nothing is, before there is any."""
+        levels = [moment.print.level for moment in self._moments if but not in moment.odds]
+        return bool(levels) and one.level > float(np.median(levels)) - FAINT
 
     def learn(self, name: str, prints: Sequence[Print]) -> None:
         for one in prints:
