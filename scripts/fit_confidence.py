@@ -8,6 +8,7 @@
 """Fit a blend, on speakers that the ears have never heard: the chance that a spotted phrase was said.
 
 The first blends Whisper base's evidence. The second, for the phrases that the first leaves open, adds Whisper small's.
+The long one adds, for those phrases, what unchanged Whisper base makes of a longer stretch.
 """
 
 from collections import Counter
@@ -18,11 +19,13 @@ from pathlib import Path
 import numpy as np
 import torch
 from lab import corpus, fitting, rooms
+from lab.stretches import Stretches
 from lab.windows import Windows
 from torch import nn
 
 from referee import Card, check_guess, folders, models
-from referee.ear import confidence
+from referee.audio import RATE
+from referee.ear import confidence, long_look
 from referee.ear.network import Network
 from referee.ear.reading import Reader
 from referee.ear.second import SecondOpinion
@@ -32,7 +35,8 @@ from referee.ear.whisper import RECENT, recent_spots
 from referee.words import commonness, pronounce, vocabulary
 
 POOL, POOLS, READ = 1500, 8, 6
-WINDOWS = {"first": 6000, "second": 5000}
+WINDOWS = {"first": 6000, "second": 5000, "long": 3000}
+SEEDS = {"first": (0, 1), "second": (2, 3), "long": (11, 12)}
 COMMONEST = 5.8
 OPEN = (0.003, 0.995)  # first chances: wider than those at which the engine asks again
 LONE = {"first": 0.3, "second": 0.5}  # the share of windows that hold one word alone; Relay has more of them
@@ -62,12 +66,14 @@ def examples(speech: Path, work: Path, count: int, blend: str, seed: int) -> np.
     reader = Reader(network := Network(download), download)
     second = SecondOpinion(models.locate(SMALL.model)) if blend == "second" else None
     clips = corpus.load(work)
-    windows = Windows([clip for clip in clips if clip.held_out], rooms.World(speech, "fit"))
+    held_out, world = [clip for clip in clips if clip.held_out], rooms.World(speech, "fit")
+    windows = Stretches(held_out, world) if blend == "long" else Windows(held_out, world)
     pools = [Spotter(unsaid_words(clips, rng)) for _ in range(POOLS)]
     found = []
     for number in range(count):
-        samples, said = windows.lone_word(rng, unsaid=0.65) if rng.random() < LONE[blend] else windows.draw(rng)
-        phones, memory = network.encode(samples)
+        lone = blend in LONE and rng.random() < LONE[blend]
+        samples, said = windows.lone_word(rng, unsaid=0.65) if lone else windows.draw(rng)
+        phones, memory = network.encode(samples[-round(WINDOW * RATE) :])
         told = {
             text: (WINDOW - start) / (end - start)
             for text, start, end in reversed(said)
@@ -85,13 +91,25 @@ def examples(speech: Path, work: Path, count: int, blend: str, seed: int) -> np.
                 rows.append((spot, 0, LISTENED_FOR / POOL / drawn * (INSIDE_ANOTHER if inside else 1)))
         readings = reader.read(memory, [spot.phrase for spot, _, _ in rows]) if rows else []
         heard = [(row, confidence.evidence(row[0], one, phones)) for row, one in zip(rows, readings, strict=True)]
-        if not second:
+        close = [(row, first) for row, first in heard if OPEN[0] < confidence.chance(first) < OPEN[1]]
+        if blend == "first":
             found += [[label, weight, *first.figures] for (_, label, weight), first in heard]
-        elif heard := [(row, first) for row, first in heard if OPEN[0] < confidence.chance(first) < OPEN[1]]:
-            again = second.evidence(samples, [spot for (spot, _, _), _ in heard], readings[0].transcript)
-            for ((_, label, weight), first), more in zip(heard, again, strict=True):
+        elif close and second:
+            again = second.evidence(samples, [spot for (spot, _, _), _ in close], readings[0].transcript)
+            for ((_, label, weight), first), more in zip(close, again, strict=True):
                 found.append([label, weight, *confidence.both(first, more)])
+        elif close:
+            found += long_rows(long_look.opened(download), samples, phones, close)
     return np.array(found)
+
+
+def long_rows(look: long_look.LongLook, samples: np.ndarray, phones: np.ndarray, close: list) -> list[list[float]]:
+    readings = look.read(samples, {spot.phrase: long_look.words_after(spot, phones) for (spot, _, _), _ in close})
+    return [
+        [label, weight, *confidence.long_figures(confidence.chance(first), first, spot.phrase, readings[spot.phrase])]
+        for (spot, label, weight), first in close
+        if readings
+    ]
 
 
 def fit(rows: np.ndarray) -> dict[str, np.ndarray]:
@@ -118,7 +136,7 @@ def main() -> None:
     parser.add_argument("blend", choices=confidence.BLENDS, nargs="?", default="first")
     parser.add_argument("--windows", type=int, help="for each of two processes")
     args = parser.parse_args()
-    seeds, count = (2, 3) if args.blend == "second" else (0, 1), args.windows or WINDOWS[args.blend]
+    seeds, count = SEEDS[args.blend], args.windows or WINDOWS[args.blend]
     with ProcessPoolExecutor(2) as pool:
         rows = np.vstack(list(pool.map(partial(examples, args.speech, args.work, count, args.blend), seeds)))
     np.save(args.work / f"{args.blend}-rows.npy", rows)

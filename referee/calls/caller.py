@@ -11,7 +11,7 @@ from referee.calls.guesses import Answer, Guess, Guesses, overlap
 from referee.calls.history import History
 from referee.calls.terms import SETTLE, Call, Kind, Nearly, Said, Situation, Span, Strictness, weighed
 from referee.cards import Card
-from referee.words import check_clue, check_guess, sounds_in, spoken_forms
+from referee.words import check_clue, check_guess, lone_forms, sounds_in, spoken_forms
 
 BUZZ: dict[Strictness, float] = {"lenient": 0.97, "normal": 0.91, "strict": 0.7}
 POINT = 0.6
@@ -32,7 +32,7 @@ _YES = ("yes", "yeah")
 
 @lru_cache(16)
 def _forms(card: Card, clues: bool) -> tuple[str, ...]:
-    return spoken_forms(card, clues=clues)
+    return spoken_forms(card, clues=clues) + (() if clues else lone_forms(card))
 
 
 @lru_cache(16)
@@ -79,6 +79,10 @@ class Caller:
             return False
         return text in commands.PHRASES or self._is_open(situation)
 
+    def only_alone(self, text: str, start: float) -> bool:
+        """Whether a phrase is so common in talk that it counts only when it is said by itself."""
+        return text in commands.BY_ITSELF or _is_lone_form(text, self.history.at(start))
+
     def sureness(self, text: str, start: float, confidence: float) -> float:
         """The ear's confidence, allowing for how likely this phrase was to be said at all."""
         situation = self.history.at(start)
@@ -86,7 +90,8 @@ class Caller:
         if not card or text not in _forms(card, situation.phase == "taboo"):
             return confidence
         odds = CARD_WORD if situation.phase == "taboo" else MIMED_ANSWER
-        return weighed(confidence, odds if text in _printed(card) else odds * OTHER_FORM)
+        plain = text in _printed(card) or _is_lone_form(text, situation)
+        return weighed(confidence, odds if plain else odds * OTHER_FORM)
 
     def consider(self, said: Said, now: float) -> Call | None:
         if not self.cares(said.text, said.start, said.end):
@@ -145,6 +150,8 @@ class Caller:
         card, taboo = situation.card, situation.phase == "taboo"
         if not card or not self._is_open(situation) or said.text not in _forms(card, taboo):
             return None
+        if _is_lone_form(said.text, situation) and not said.alone:
+            return None
         slipped, guessed = check_clue(card, said.text) if taboo else None, check_guess(card, said.text)
         sure = self.sureness(said.text, said.start, said.confidence)
         giver, guessers = said.by([situation.giver]), said.by(situation.guessers)
@@ -193,6 +200,10 @@ def _doubt(readings: dict[Nearly, Answer | None], situation: Situation, now: flo
     nearly = max(worthy, key=lambda nearly: worthy[nearly].chance)
     confidence = calibrated(worthy[nearly].chance, nearly, doubt=True)
     return replace(_call("doubt", worthy[nearly], situation, now), nearly=nearly, confidence=confidence)
+
+
+def _is_lone_form(text: str, situation: Situation) -> bool:
+    return situation.phase != "taboo" and situation.card is not None and text in lone_forms(situation.card)
 
 
 def _holds(ours: str, phrase: str) -> bool:

@@ -1,19 +1,25 @@
-"""Blending both looks at a phrase into the chance that it was said."""
+"""Blending the looks at a phrase into the chance that it was said."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from referee import folders
+from referee.cards import Card
+from referee.ear.long_look import LongReading
 from referee.ear.network import Matrix
 from referee.ear.phones import BLANK, GAP
 from referee.ear.reading import Reading
 from referee.ear.spotting import Spot
-from referee.words import commonness, is_inside
+from referee.words import check_guess, commonness, is_inside, pronounce
 
-BLENDS = {"first": "confidence.npz", "second": "second-confidence.npz"}
+BLENDS = {"first": "confidence.npz", "second": "second-confidence.npz", "long": "long-confidence.npz"}
 INSIDE = 0.2  # the further odds of a phrase that the decoder took for part of a longer word, as "car" of "carpet"
+_WARY = 0.6  # the further odds after a long look: without them it brings more false points
+_LETTERS = 11  # in a long word
 
 
 @dataclass(frozen=True)
@@ -51,8 +57,45 @@ def evidence(spot: Spot, reading: Reading, phones: Matrix) -> Evidence:
         (reading.before, 0, 2),
         (spot.first - earlier.max(initial=-1), 0, 20),  # the pause before it: a word said alone is another matter
     ]
-    bounded = [2 * (min(max(value, low), high) - low) / (high - low) - 1 for value, low, high in figures]
-    return Evidence(bounded, is_inside(spot.phrase, reading.written))
+    return Evidence(_bounded(figures), is_inside(spot.phrase, reading.written))
+
+
+def long_figures(before: float, first: Evidence, phrase: str, reading: LongReading) -> list[float]:
+    """What the long blend reads: the chance `before` the long look, and that look's evidence."""
+    excess = max(1.0, len(phrase) / _LETTERS)
+    figures = [
+        (reading.own / excess, -15, 0),
+        ((reading.own - reading.rival) / excess, -12, 0),
+        (reading.going_on, -6, 0),
+        (reading.ending, -6, 0),
+        (reading.rival / excess, -5, 0),
+        (reading.onward, -6, 1),
+        (reading.after, -1, 2),
+        (reading.before, 0, 6),
+    ]
+    return [
+        float(np.log(before / (1 - before))) / 5,
+        *_bounded(figures),
+        *_likeness(phrase, reading.written),
+        *first.figures,
+    ]
+
+
+def _likeness(phrase: str, written: str) -> list[float]:
+    """Whether what Whisper wrote holds the phrase, is a form of it, is one sound away from it, or is further."""
+    apart = [Levenshtein.distance(one, other) for one in pronounce(phrase) for other in pronounce(written)]
+    if not apart:
+        return [0, 0, 0, 0]
+    same = bool(check_guess(Card(phrase), written))
+    return [is_inside(phrase, written), same, not same and min(apart) <= 1, not same and min(apart) > 1]
+
+
+def after_a_long_look(before: float, first: Evidence, phrase: str, reading: LongReading) -> float:
+    return float(1 / (1 + np.exp(-_odds(long_figures(before, first, phrase, reading), "long")) / _WARY))
+
+
+def _bounded(figures: Sequence[tuple[float, float, float]]) -> list[float]:
+    return [2 * (min(max(value, low), high) - low) / (high - low) - 1 for value, low, high in figures]
 
 
 def both(first: Evidence, second: Evidence) -> list[float]:

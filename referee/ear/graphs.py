@@ -3,7 +3,7 @@
 import numpy as np
 
 from referee.ear.layers import Graph
-from referee.ear.sizes import FRAMES, PHONE_WIDTH
+from referee.ear.sizes import FRAME, FRAMES, LONG_PADDING, LONG_WINDOW, PHONE_WIDTH
 
 
 def encoder(graph: Graph) -> bytes:
@@ -27,10 +27,19 @@ def encoder(graph: Graph) -> bytes:
 
 def voice(graph: Graph) -> bytes:
     """The lowest layers, which still know who is speaking."""
-    x, places = graph.stem(), graph.weights["encoder.embed_positions.weight"][:400]
-    placed = graph.op("Add", x, graph.op("Slice", places, np.array([0]), graph.op("Shape", x, end=1)))
-    stages = graph.encode(placed, graph.size.unchanged)
+    stages = graph.encode(_placed(graph, 400), graph.size.unchanged)
     return graph.finish(["mel"], [graph.op("Concat", *map(graph.plain_norm, stages), axis=1)])
+
+
+def long_encoder(graph: Graph) -> bytes:
+    """The decoder's memory alone, of as many frames as it is given."""
+    stages = graph.encode(_placed(graph, round((LONG_WINDOW + LONG_PADDING) / FRAME)), graph.size.layers)
+    return graph.finish(["mel"], [graph.norm(stages[-1], "encoder.layer_norm")])
+
+
+def _placed(graph: Graph, most: int) -> str:
+    x, places = graph.stem(), graph.weights["encoder.embed_positions.weight"][:most]
+    return graph.op("Add", x, graph.op("Slice", places, np.array([0]), graph.op("Shape", x, end=1)))
 
 
 def memory(graph: Graph) -> bytes:

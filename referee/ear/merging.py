@@ -9,13 +9,20 @@ from safetensors import safe_open
 
 from referee.ear.rounding import Inputs
 from referee.ear.sizes import Size
+from referee.ear.spelling import PROMPT, Speller
 
 
 class Merged:
     def __init__(self, theirs: Path, ours: Path, size: Size, *, changed: bool = True) -> None:
         self._theirs, self._inputs, self._changed = theirs, ours / size.inputs, changed
-        with np.load(ours / size.changes) as saved:
-            self._ours = {name: part if name == "tokens" else part.astype(np.float32) for name, part in saved.items()}
+        self._ours: dict[str, NDArray[Any]] = {}
+        if size.changes:
+            with np.load(ours / size.changes) as saved:
+                self._ours = {name: part.astype(np.float32) for name, part in saved.items()}
+                self._ours["tokens"] = saved["tokens"]
+        else:
+            prompt = self["decoder.embed_tokens.weight"][list(PROMPT)]
+            self._ours = {"prompt": prompt, "tokens": np.array(Speller(theirs.parent).spoken_tokens())}
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if (weight := self.get(name)) is None:

@@ -1,6 +1,7 @@
 """Running the prepared graphs."""
 
 import shutil
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from referee.audio import Samples
 from referee.audio.mel import log_mel
 from referee.ear.preparing import DOING_WITHOUT, GRAPHS, prepared
-from referee.ear.sizes import BASE, HEAD_WIDTH, PHONE_WIDTH, Size
+from referee.ear.sizes import BASE, HEAD_WIDTH, LONG, PHONE_WIDTH, Size
 from referee.errors import RefereeError
 
 Matrix = NDArray[np.float32]
@@ -20,6 +21,21 @@ Matrix = NDArray[np.float32]
 def _source(path: Path) -> str | bytes:
     """ONNX Runtime keeps a copy of any bytes that it is given, but cannot open a name that is not Unicode."""
     return str(path) if str(path).isprintable() else path.read_bytes()
+
+
+@lru_cache(2)
+def _embeddings(folder: Path) -> NDArray[np.float16]:
+    """Mapped, since a game reads few of the rows, and only once, since the long look has the first ear's."""
+    mapped: NDArray[np.float16] = np.load(folder / "embeddings.npy", mmap_mode="r")
+    return mapped
+
+
+@cache
+def _one_arena() -> None:
+    """With one each, every graph would hold on to the memory of its own largest pass."""
+    kind = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    place = onnxruntime.OrtMemoryInfo("Cpu", kind, 0, onnxruntime.OrtMemType.DEFAULT)
+    onnxruntime.create_and_register_allocator(place, onnxruntime.OrtArenaCfg({}))
 
 
 def _numbered(name: str, parts: list[Matrix]) -> dict[str, Matrix]:
@@ -38,25 +54,27 @@ class Network:
     def _open(self, download: Path) -> None:
         folder = prepared(download, size := self._size)
         try:
-            self._load(folder)
+            self._load(download, folder)
         except Exception:  # ONNX Runtime's errors share no narrower class
             shutil.rmtree(folder, ignore_errors=True)
             try:
-                self._load(prepared(download, size))
+                self._load(download, prepared(download, size))
             except Exception as error:
                 remedy = f"To do without it, {DOING_WITHOUT[size]}."
                 raise RefereeError(f"The ear in {folder} will not load ({error}). {remedy}") from error
 
-    def _load(self, folder: Path) -> None:
+    def _load(self, download: Path, folder: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # it would keep a plan for every length of input
+        _one_arena()
+        options.add_session_config_entry("session.use_env_allocators", "1")
         self._graphs: dict[str, Any] = {
             name: onnxruntime.InferenceSession(_source(folder / f"{name}.onnx"), options, ["CPUExecutionProvider"])
             for name in GRAPHS[self._size]
         }
-        self.embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")  # a game reads few of its rows
+        self.embeddings = _embeddings(prepared(download, BASE) if self._size == LONG else folder)
         self.places, self.prompt, self.tokens = (np.load(folder / f"{n}.npy") for n in ("places", "prompt", "tokens"))
 
     def encode(self, window: Samples) -> tuple[Matrix, Matrix]:
@@ -74,6 +92,10 @@ class Network:
         mel = mel[:, 2 * max(0, len(past[0]) - 1) :]
         phones, *kept = self._graphs["encoder"].run(None, {"mel": mel, **_numbered("past", past)})
         return phones, kept
+
+    def encode_long(self, samples: Samples) -> Matrix:
+        memory: Matrix = self._graphs["long_encoder"].run(None, {"mel": log_mel(samples)})[0]
+        return memory
 
     def voice_frames(self, samples: Samples) -> Matrix:
         frames: Matrix = self._graphs["voice"].run(None, {"mel": log_mel(samples)})[0]

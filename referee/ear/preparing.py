@@ -12,25 +12,36 @@ import numpy as np
 
 from referee import folders, models
 from referee.disk import replace_whole
-from referee.ear.sizes import BASE, SIZES, SMALL, Size
+from referee.ear.sizes import BASE, EVERY_SIZE, LONG, SMALL, Size
 from referee.errors import RefereeError
 
-GRAPHS = {BASE: ("encoder", "voice", "memory", "decoder"), SMALL: ("encoder", "memory", "decoder")}
-DOING_WITHOUT = {BASE: "use --engine vosk", SMALL: f"run: referee models remove {SMALL.model}"}
-_RECIPE = ("preparing", "merging", "graphs", "layers", "rounding", "sizes")
-_MEGABYTES = {BASE: 150, SMALL: 300}
+GRAPHS = {
+    BASE: ("encoder", "voice", "memory", "decoder"),
+    LONG: ("long_encoder", "memory", "decoder"),
+    SMALL: ("encoder", "memory", "decoder"),
+}
+DOING_WITHOUT = {
+    BASE: "use --engine vosk",
+    LONG: "use --engine vosk",
+    SMALL: f"run: referee models remove {SMALL.model}",
+}
+_RECIPE = ("preparing", "merging", "graphs", "layers", "rounding", "sizes", "spelling")
+_DIGITS = 12
+_MEGABYTES = {BASE: 150, LONG: 100, SMALL: 300}
 
 
 def prepared(download: Path, size: Size) -> Path:
     """The folder of graphs. Its name follows our weights and code, so an upgrade prepares again."""
     code = (Path(__file__).with_name(f"{name}.py") for name in _RECIPE)
-    sources = (*(folders.bundled("models") / name for name in (size.changes, size.inputs)), *code)
+    sources = (*(folders.bundled("models") / name for name in (size.changes, size.inputs) if name), *code)
     recipe = b"".join(source.read_bytes() for source in sources)
-    folder = models.prepared_folder(size.model) / hashlib.sha256(recipe).hexdigest()[:12]
+    name = next(name for name, one in EVERY_SIZE.items() if one == size)
+    prefix = "" if name == size.model else f"{name}-"
+    folder = models.prepared_folder(size.model) / (prefix + hashlib.sha256(recipe).hexdigest()[:_DIGITS])
     if not folder.is_dir():
-        print("Preparing the ear. This happens once.", file=sys.stderr)
+        print(f"Preparing the ear{' for Relay' * (size != BASE)}. This happens once.", file=sys.stderr)
         # In a process of its own, which hands back the memory that it takes.
-        command = [sys.executable, "-m", __name__, str(download), str(folder), size.model]
+        command = [sys.executable, "-m", __name__, str(download), str(folder), name]
         done = subprocess.run(command, capture_output=True, text=True)
         if not folder.is_dir():
             reason = (done.stderr.strip().splitlines() or ["it ran out of memory"])[-1]
@@ -55,13 +66,14 @@ def _prepare(download: Path, folder: Path, size: Size) -> None:
             graph = Graph(plain if name == "voice" else weights, size)
             replace_whole(draft / f"{name}.onnx", getattr(graphs, name)(graph))
         for name, table in weights.tables().items():
-            np.save(saved := io.BytesIO(), table)
-            replace_whole(draft / f"{name}.npy", saved.getvalue())
+            if (name, size) != ("embeddings", LONG):
+                np.save(saved := io.BytesIO(), table)
+                replace_whole(draft / f"{name}.npy", saved.getvalue())
         draft.rename(folder)
-    for older in folder.parent.glob("[0-9a-f]" * len(folder.name)):
+    for older in folder.parent.glob(folder.name[:-_DIGITS] + "[0-9a-f]" * _DIGITS):
         if older != folder:
             shutil.rmtree(older, ignore_errors=True)
 
 
 if __name__ == "__main__":
-    _prepare(Path(sys.argv[1]), Path(sys.argv[2]), SIZES[sys.argv[3]])
+    _prepare(Path(sys.argv[1]), Path(sys.argv[2]), EVERY_SIZE[sys.argv[3]])

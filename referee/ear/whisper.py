@@ -1,6 +1,6 @@
 """The default engine. It does not transcribe and compare: it asks how well the audio fits each phrase."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +8,15 @@ import numpy as np
 from referee.audio import RATE, Samples
 from referee.audio.tape import Tape
 from referee.ear import confidence
+from referee.ear.confidence import Evidence
 from referee.ear.engine import Heard
 from referee.ear.glancing import Glancer
+from referee.ear.long_look import LongLook, words_after
 from referee.ear.network import Matrix, Network
 from referee.ear.phones import GAP
 from referee.ear.reading import Reader
 from referee.ear.second import SecondOpinion
-from referee.ear.sizes import FRAME, FRAME_SAMPLES, WINDOW
+from referee.ear.sizes import FRAME, FRAME_SAMPLES, LONG_WINDOW, WINDOW
 from referee.ear.spotting import Spot, Spotter
 from referee.ear.suspects import KEEN_HOP, LEAST_CHANCE, Suspect, Suspects
 from referee.words import pronounce
@@ -31,14 +33,22 @@ _PROMISING = 0.0  # the merit for which a phrase gets a look as soon as it is ri
 _MOST_READ = 5  # phrases in one look
 _HASTY, _HASTY_FOR = 0.8, 0.16  # a lower chance, within so many seconds of a phrase's end, waits for the next look
 _CLEAR = 0.97  # a chance that needs no second opinion
+_LONG_LOOK = (0.1, 0.95)  # the chances that get one
 
 
 class WhisperEngine:
-    def __init__(self, download: Path, second: SecondOpinion | None = None) -> None:
-        self._network, self._second = Network(download), second
+    def __init__(
+        self,
+        download: Path,
+        second: SecondOpinion | None = None,
+        long: LongLook | None = None,
+        brisk: Collection[str] = (),
+    ) -> None:
+        """The `brisk` phrases get no long look."""
+        self._network, self._second, self._long, self._brisk = Network(download), second, long, brisk
         self._glancer, self._reader = Glancer(self._network), Reader(self._network, download)
         self._spotter, self._thorough = Spotter(()), False
-        self._tape = Tape(WINDOW)
+        self._tape = Tape(LONG_WINDOW)
         self._looked = self._looked_in_full = 0  # samples
         self._hop, self._keen = HOP, False
         self._suspects = Suspects()
@@ -86,7 +96,7 @@ class WhisperEngine:
         phones, memory = self._glancer.in_full(window, self._looked)
         self._looked_in_full = self._looked
         ripe, unripe = self._spots(phones)
-        heard = self._judge(ripe, window, phones, memory, self._second if self._thorough and not hurry else None)
+        heard = self._judge(ripe, window, phones, memory, thorough=self._thorough and not hurry)
         self._plan(phones, unripe, now)
         return heard
 
@@ -96,7 +106,7 @@ class WhisperEngine:
         return [spot for spot in ripe if spot.merit >= _bar(spot, glanced=_unripe_for(spot) + ago > 0)], unripe
 
     def _judge(
-        self, ripe: list[Spot], window: Samples, phones: Matrix, memory: Matrix, second: SecondOpinion | None
+        self, ripe: list[Spot], window: Samples, phones: Matrix, memory: Matrix, *, thorough: bool
     ) -> list[Heard]:
         suspects, now = {spot: self._suspects.note(spot) for spot in ripe}, self._tape.now
         if not (due := list(filter(self._suspects.wants, ripe))[:_MOST_READ]):
@@ -111,10 +121,26 @@ class WhisperEngine:
                 suspect.best = chances[spot] = chance
                 if chance < _CLEAR:
                     close[spot] = evidence
-        if close and second:
-            chances |= second.chances(window, close, readings[0].transcript)
+        if close and thorough and self._second:
+            chances |= self._second.chances(window, close, readings[0].transcript)
+        if thorough:
+            chances |= self._look_long({spot: (chances[spot], one) for spot, one in close.items()}, phones)
         news = (_news(suspects[spot], chance, longer[spot], now) for spot, chance in chances.items())
         return [heard for heard in news if heard]
+
+    def _look_long(self, close: Mapping[Spot, tuple[float, Evidence]], phones: Matrix) -> dict[Spot, float]:
+        """New chances for the phrases that are still in question."""
+        due = [spot for spot, (chance, _) in close.items() if _LONG_LOOK[0] < chance < _LONG_LOOK[1]]
+        due = [spot for spot in due if spot.phrase not in self._brisk]
+        if not (due and self._long):
+            return {}
+        stretch = self._tape.between(self._tape.now - LONG_WINDOW, self._tape.now)
+        readings = self._long.read(stretch, {spot.phrase: words_after(spot, phones) for spot in due})
+        return {
+            spot: confidence.after_a_long_look(*close[spot], spot.phrase, readings[spot.phrase])
+            for spot in due
+            if readings
+        }
 
     def _plan(self, phones: Matrix, unripe: list[Spot], now: float) -> None:
         """Looks are the main cost, so they are spent where a phrase is about to be judged."""

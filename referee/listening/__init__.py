@@ -23,9 +23,12 @@ def open_engine(engine: str = "whisper", model: Path | None = None, *, second_op
 
         opened: Engine = VoskEngine(folder)
     else:
-        from referee.ear import second, whisper
+        from referee.calls import commands, steal
+        from referee.ear import long_look, second, whisper
 
-        opened = whisper.WhisperEngine(folder, second.if_downloaded() if second_opinion else None)
+        larger = second.if_downloaded() if second_opinion else None
+        brisk = {*commands.PHRASES, *steal.LEAD_INS}  # the long look's blend is fitted to a card's words
+        opened = whisper.WhisperEngine(folder, larger, long_look.opened(folder), brisk)
     threadpool_limits(1)  # our sums are small, and idle helper threads would spin on every core
     return opened
 

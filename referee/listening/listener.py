@@ -119,7 +119,7 @@ class Listener:
             ]
             sureness = self._caller.sureness(heard.text, heard.start, heard.confidence)
             self._open.append(_Open(heard, sureness, self.now if sureness >= _WORTH_A_VOICE else float("inf")))
-            if heard.text in commands.BY_ITSELF and heard.confidence >= _WORTH_A_VOICE:
+            if heard.confidence >= _WORTH_A_VOICE and self._caller.only_alone(heard.text, heard.start):
                 self._short.append((heard.start, heard.end))
         self._voices.follow(self._activity.add(frame))
         calls = [self._put(one, hurry) for one in sorted(self._open, key=lambda one: -one.sureness)]
@@ -134,7 +134,8 @@ class Listener:
         settled = self.now >= heard.end + SETTLE - 0.1
         if self.now < one.due and not settled:
             return None
-        if heard.text in commands.BY_ITSELF and one.due < heard.end + _PAUSE < self.now + _AGAIN:
+        only_alone = self._caller.only_alone(heard.text, heard.start)
+        if only_alone and one.due < heard.end + _PAUSE < self.now + _AGAIN:
             one.due = max(heard.end + _PAUSE, self.now + 0.01)
         else:
             one.due = self.now + _AGAIN * (1 + hurry)
@@ -145,7 +146,7 @@ class Listener:
         voices = self._voices.who_said(heard.text, heard.start, heard.end)
         likeliest = max(voices, key=voices.__getitem__)
         speaker = likeliest if self._voices.roster.knows(likeliest) else None
-        alone = heard.text in commands.BY_ITSELF and self._alone(heard, likeliest)
+        alone = only_alone and self._alone(heard, likeliest)
         said = Said(heard.text, heard.start, heard.end, heard.confidence, voices, speaker, alone, settled, heard.longer)
         call = self._caller.consider(said, self.now)
         starter = self._caller.history.at(heard.start).starter

@@ -4,7 +4,7 @@ from referee.words.alikes import homophones, is_inside, sound_alikes, sounds_in
 from referee.words.lexicon import commonness, in_dictionary, vocabulary
 from referee.words.matching import Match, check_clue, check_guess
 from referee.words.sounds import pronounce
-from referee.words.spoken import spoken_forms
+from referee.words.spoken import lone_forms, spoken_forms
 
 __all__ = [
     "Match",
@@ -14,6 +14,7 @@ __all__ = [
     "homophones",
     "in_dictionary",
     "is_inside",
+    "lone_forms",
     "pronounce",
     "sound_alikes",
     "sounds_in",

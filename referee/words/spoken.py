@@ -44,6 +44,14 @@ def spoken_forms(card: Card, *, clues: bool = False) -> Words:
     return tuple(islice(clear, _MOST))
 
 
+@lru_cache(64)
+def lone_forms(card: Card) -> Words:
+    """Other spellings of a one-word answer that are too common to listen for in talk: "right" for WRITE."""
+    answers = (ways[0][0] for entry in (card.answer, *card.accept) for ways in wordings(entry) if len(ways[0]) == 1)
+    alike = (word for answer in answers for word in homophones(answer)[:_MOST_HOMOPHONES] if check_guess(card, word))
+    return tuple(word for word in dict.fromkeys(alike) if word not in spoken_forms(card))
+
+
 def _as_written(form: str) -> str | None:
     """A recogniser that learnt from text knows "tv" far better than "t v"."""
     letters = form.split()

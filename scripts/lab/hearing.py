@@ -17,6 +17,7 @@ from referee import Card, models
 from referee.audio import RATE, Samples
 from referee.calls.caller import BUZZ, Caller
 from referee.calls.terms import Call, Said, Situation
+from referee.ear.long_look import LongLook
 from referee.ear.network import Network
 from referee.ear.reading import Reader
 from referee.ear.second import SecondOpinion
@@ -45,7 +46,7 @@ def _unused_engine(second_opinion: bool) -> Any:
 def fresh_engine(*, second_opinion: bool = False) -> Any:
     """One that has heard nothing. The networks hold no state, so they are loaded once."""
     engine = _unused_engine(second_opinion)
-    parts = [part for part in vars(engine).values() if isinstance(part, Network | Reader | SecondOpinion)]
+    parts = [part for part in vars(engine).values() if isinstance(part, Network | Reader | SecondOpinion | LongLook)]
     return copy.deepcopy(engine, {id(part): part for part in parts})
 
 
