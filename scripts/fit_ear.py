@@ -29,7 +29,7 @@ from referee import folders, models
 from referee.audio.mel import log_mel
 from referee.ear.phones import GAP, NUMBER, PHONES
 from referee.ear.sizes import BASE, PHONE_WIDTH, SIZES, SMALL, WINDOW, Size
-from referee.ear.spelling import END, Speller
+from referee.ear.spelling import END, PROMPT, Speller
 from referee.words import pronounce
 
 BATCH = 16
@@ -39,7 +39,6 @@ FURTHER_RATE = 0.7  # of a first fit's
 TAKEN_BACK = 0.4  # of a further fit, which learns its speakers too well: new ones are heard best in between
 LONE = 2  # windows in a batch that hold one word and nothing else
 ROWDY = 2  # words that are talked over are the hardest, so they get more practice
-PROMPT = (50258, 50259, 50359, 50363)  # start, English, transcribe, no timestamps
 
 
 def phones_within(words: list[Word]) -> list[int]:

@@ -78,7 +78,7 @@ class LongLook:
             start, end = text.edges[word], text.edges[min(word + length, text.count)]
             while end > start and text.tokens[end - 1] in self._stops:
                 end -= 1
-            # Whisper's own stops and capitals, as in "Referee, undo", are no reason to doubt it.
+            # Whisper's own stops and capitals, as in "Rock, paper, scissors", are no reason to doubt it.
             same = self._speller.words(text.tokens[start:end]) == phrase
             for way in [text.tokens[start:end]] if same else self._ways(phrase):
                 score = text.states[start] @ embed(self._network, way[:1])[0]

@@ -33,7 +33,7 @@ _PROMISING = 0.0  # the merit for which a phrase gets a look as soon as it is ri
 _MOST_READ = 5  # phrases in one look
 _HASTY, _HASTY_FOR = 0.8, 0.16  # a lower chance, within so many seconds of a phrase's end, waits for the next look
 _CLEAR = 0.97  # a chance that needs no second opinion
-_LONG_LOOK = (0.1, 0.95)  # the chances that get one
+_LONG_LOOK = (0.1, 0.95)  # the chances between which a phrase gets a long look
 
 
 class WhisperEngine:

@@ -48,7 +48,7 @@ def spoken_forms(card: Card, *, clues: bool = False) -> Words:
 def lone_forms(card: Card) -> Words:
     """Other spellings of a one-word answer that are too common to listen for in talk: "right" for WRITE."""
     answers = (ways[0][0] for entry in (card.answer, *card.accept) for ways in wordings(entry) if len(ways[0]) == 1)
-    alike = (word for answer in answers for word in homophones(answer)[:_MOST_HOMOPHONES] if check_guess(card, word))
+    alike = (word for answer in answers for word in _other_spellings(card, answer))
     return tuple(word for word in dict.fromkeys(alike) if word not in spoken_forms(card))
 
 
@@ -140,9 +140,13 @@ def _guesses(card: Card, entry: str) -> Ranked:
 
 def _same_sound(card: Card, answer: str) -> Ranked:
     """A guess has no sentence to show its spelling, so a recogniser may write BOARD as "bored"."""
-    for word in homophones(answer)[:_MOST_HOMOPHONES]:
-        if commonness(word) < _VERY_COMMON and word not in SMALL_WORDS and check_guess(card, word):
+    for word in _other_spellings(card, answer):
+        if commonness(word) < _VERY_COMMON and word not in SMALL_WORDS:
             yield word, _rank(word)
+
+
+def _other_spellings(card: Card, answer: str) -> Iterator[str]:
+    return (word for word in homophones(answer)[:_MOST_HOMOPHONES] if check_guess(card, word))
 
 
 def _rephrasings(words: Words) -> Iterator[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from lab import rooms
 from lab.corpus import RATE, Clip, Word
 from lab.pace import paced
-from lab.windows import CUT_IN, PACED
+from lab.windows import CUT_IN, PACED, may_stand_alone
 from referee.ear.sizes import LONG_WINDOW, WINDOW
 
 CALLING = 0.75  # the share of stretches in which one person calls out single words
@@ -26,7 +26,7 @@ class Stretches:
         for clip in clips:
             if len(clip.words) > 2:
                 talk[clip.speaker].append(clip)
-            calls[clip.speaker] += [(clip, at) for at in range(len(clip.words)) if _may_stand_alone(clip.words, at)]
+            calls[clip.speaker] += [(clip, at) for at in range(len(clip.words)) if may_stand_alone(clip.words, at)]
         self.talkers = [own for own in talk.values() if sum(len(clip.words) for clip in own) >= LEAST_WORDS]
         self.callers = [own for own in calls.values() if len(own) >= LEAST_WORDS]
         self.talker_odds = _odds([own[0].source for own in self.talkers], TALKERS)
@@ -60,11 +60,6 @@ def _odds(sources: list[str], shares: dict[str, float]) -> np.ndarray:
     kinds = {kind: np.array([source.startswith(kind) for source in sources]) for kind in shares}
     odds = sum(shares[kind] * among / max(1, among.sum()) for kind, among in kinds.items())
     return odds / odds.sum()
-
-
-def _may_stand_alone(words: list[Word], at: int) -> bool:
-    _, start, end = words[at]
-    return end - start >= 0.3 and (at + 1 == len(words) or words[at + 1][1] > end + 0.1)
 
 
 def _call(word: tuple[Clip, int], speed: float, rng: rooms.Rng) -> tuple[np.ndarray, list[Word]]:

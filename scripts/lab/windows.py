@@ -17,6 +17,11 @@ CUT_IN = 0.18  # the share of remarks that the next cuts into
 INTERJECTED = 0.06  # the share of windows with a short remark across them
 
 
+def may_stand_alone(words: list[Word], at: int) -> bool:
+    _, start, end = words[at]
+    return end - start >= 0.3 and (at + 1 == len(words) or words[at + 1][1] > end + 0.1)
+
+
 class Windows:
     """Two seconds cut from anywhere in a simulated conversation, with the words that touch them."""
 
@@ -42,8 +47,7 @@ class Windows:
         while True:
             clip = self._clip(rng, LONE_SHARES)
             last = rng.integers(len(clip.words))
-            _, start, end = clip.words[last]
-            if end - start >= 0.3 and (last + 1 == len(clip.words) or clip.words[last + 1][1] > end + 0.1):
+            if may_stand_alone(clip.words, last):
                 break
         call = rooms.cut(clip, last, last + 1, rng.uniform(0.86, 1.2))
         samples, [(text, start, end)] = paced(*call, rng.uniform(1, 1.8)) if rng.random() < PACED else call
