@@ -277,6 +277,22 @@ def test_the_second_opinion_is_never_fetched_unasked(site, capsys):
     assert (site.asked, capsys.readouterr().err) == ([], "")
 
 
+def test_a_second_opinion_that_cannot_be_fetched_is_not_said_to_be_needed(site):
+    with pytest.raises(RefereeError, match=r"wrong checksum.*use another network\.$"):
+        models.download("whisper-small")
+    site.files.clear()
+    with pytest.raises(RefereeError, match=r"Cannot download.*try again\. The referee works without it\.$"):
+        models.download("whisper-small")
+
+
+def test_the_scraps_of_a_closed_referees_download_are_gone_before_the_next_starts(monkeypatch):
+    arriving = laid_out(models.find(WHISPER).home / "arriving", {".cache/half.incomplete": b"half"})
+    found, answer = [], Site.answer
+    monkeypatch.setattr(Site, "answer", lambda site: found.extend(arriving.rglob("half.*")) or answer(site))
+    assert contents(models.download(WHISPER)) == WHISPER_FILES
+    assert found == []
+
+
 def test_a_damaged_second_opinion_is_done_without(site, capsys):
     laid_out(models.find("whisper-small").installed, WHISPER_FILES)
     assert second.if_downloaded() is None

@@ -12,7 +12,9 @@ from referee.ear.reading import Reader
 from referee.ear.second import SecondOpinion
 from referee.ear.sizes import BASE, SMALL
 from referee.ear.spotting import Spotter
-from referee.listening import open_listener
+from referee.listening import open_engine, open_listener
+from referee.listening.listener import Listener
+from referee.listening.second_ear import SecondEar
 from tests.talk import clip, ending_in
 
 needs_small = pytest.mark.skipif(
@@ -57,3 +59,19 @@ def test_it_is_asked_in_relay_and_not_in_taboo(monkeypatch, phase, giver, expect
     listener.expect(Situation(phase, Card("pizza"), 0, giver, ("Ben",)))
     listener.hear(np.pad(clip("Ben", "Is it pizza?"), RATE))
     assert asked & {"pizza"} == expected
+
+
+@needs_small
+def test_an_engine_that_is_listening_can_be_given_it(monkeypatch):
+    asked = set()
+    monkeypatch.setattr(confidence, "chance", lambda _: 0.5)
+    monkeypatch.setattr(SecondOpinion, "chances", lambda _, __, first, ___: asked.update(s.phrase for s in first) or {})
+    listener, ear = Listener(open_engine(second_opinion=False)), SecondEar()
+    ear.serve(listener.engine)
+    for deal, given in enumerate((False, True)):
+        if given:
+            ear.fetch()
+            ear.put_to_use()
+        listener.expect(Situation("relay", Card("pizza"), deal, None, ("Ben",)))
+        listener.hear(np.pad(clip("Ben", "Is it pizza?"), RATE))
+        assert (ear.in_use, "pizza" in asked) == (given, given)

@@ -19,7 +19,7 @@ def play(args: argparse.Namespace, resumed: Path | None = None) -> int:
     opening = Opening(last, notes, resume=resumed, roll_call=not args.no_voices, strictness=args.strictness)
     if resumed is None:
         opening = _with_flags(opening, args)
-    with sessions.open_session(args, last) as session:
+    with sessions.open_session(args, last, second_ear=opening.second_ear) as session:
         serve(session, opening, port=args.port, browser=not args.no_browser)
     return 0
 

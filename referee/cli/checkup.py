@@ -17,7 +17,7 @@ from referee.audio.messages import Direction
 from referee.calls.terms import Situation, Strictness
 from referee.cards import Card
 from referee.errors import RefereeError
-from referee.listening import open_listener
+from referee.listening import open_listener, second_ear
 from referee.listening.listener import Listener
 from referee.voice.rendering import Renderer
 
@@ -30,7 +30,6 @@ _SLOW, _TOO_SLOW = 0.6, 1.0  # shares of real time
 _FAINT = -50  # decibels below full scale, in the loudest block of speech
 _GONE = 5.0  # seconds without a block
 _HEADSET_RATE = 16_000
-_OPTIONAL = "whisper-small"
 
 
 @dataclass(frozen=True)
@@ -141,8 +140,8 @@ def speed_finding(share: float, engine: str) -> Finding:
         return Finding("ok", "speed", found)
     remedy = "Plug the laptop in, turn off battery saving and close other programs"
     remedy += "." if engine == "vosk" else ", or try the lighter --engine vosk."
-    if engine == "whisper" and models.find(_OPTIONAL).installed.is_dir():
-        remedy += f" To do without its second opinion, run: referee models remove {_OPTIONAL}"
+    if engine == "whisper" and models.find(second_ear.MODEL).installed.is_dir():
+        remedy += f" To do without its second opinion, run: referee models remove {second_ear.MODEL}"
     verdict: Literal["warning", "FAILED"] = "warning" if share < _TOO_SLOW else "FAILED"
     return Finding(verdict, "speed", f"{found} The referee will be late, and miss words. {remedy}")
 

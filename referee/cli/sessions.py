@@ -11,6 +11,7 @@ from referee.store.settings import Settings
 if TYPE_CHECKING:
     from referee.game import Session
     from referee.game.hearing import Listener
+    from referee.listening.second_ear import SecondEar
 
 
 def add_session_options(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +33,12 @@ def _port(given: str) -> int:
     return int(given)
 
 
-def open_session(args: argparse.Namespace, last: Settings, go_ahead: threading.Event | None = None) -> "Session":
+def open_session(
+    args: argparse.Namespace,
+    last: Settings,
+    go_ahead: threading.Event | None = None,
+    second_ear: "SecondEar | None" = None,
+) -> "Session":
     """The listener, which may mean a download, is opened once `go_ahead` is set."""
     from referee.game import Session
 
@@ -41,7 +47,10 @@ def open_session(args: argparse.Namespace, last: Settings, go_ahead: threading.E
 
         if go_ahead:
             go_ahead.wait()
-        return open_listener(args.engine, args.model, args.strictness)
+        opened = open_listener(args.engine, args.model, args.strictness)
+        if second_ear:
+            second_ear.serve(opened.engine)
+        return opened
 
     return Session(
         None if args.keys else listener,

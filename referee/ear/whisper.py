@@ -54,6 +54,14 @@ class WhisperEngine:
         self._suspects = Suspects()
         self.peaks = np.zeros(0)  # when each recent speech sound was made
 
+    @property
+    def has_second_opinion(self) -> bool:
+        return self._second is not None
+
+    def consult(self, second: SecondOpinion) -> None:
+        """Safe from any thread."""
+        self._second = second
+
     def can_say(self, phrase: str) -> bool:
         return bool(pronounce(phrase))
 

@@ -45,6 +45,10 @@ class Listener:
         self._short: deque[Span] = deque(maxlen=12)  # the latest words that count only by themselves
 
     @property
+    def engine(self) -> Engine:
+        return self._engine
+
+    @property
     def strictness(self) -> Strictness:
         return self._caller.strictness
 

@@ -33,23 +33,29 @@ def fetch(model: Model, into: Path) -> None:
         (_from_hub if model.engine == "whisper" else _from_site)(model, path)
         if sha256(path) != digest:
             path.unlink()
+            copy = "" if model.optional else ", or --model with a copy"
             raise RefereeError(
                 f"The download of {name} has the wrong checksum, so it was thrown away. Try again. If it happens "
-                "twice, a proxy or a Wi-Fi sign-in page may be in the way: use another network, or --model with a copy."
+                f"twice, a proxy or a Wi-Fi sign-in page may be in the way: use another network{copy}."
             )
 
 
 def _unreachable(model: Model, source: str, reason: object) -> RefereeError:
-    return RefereeError(
-        f"Cannot download {model.name} from {source}: {str(reason).strip().rstrip('.')}. The first run needs the "
-        "internet: check the connection and try again, or give --model a copy from another computer."
+    remedy = (
+        "Check the connection and try again. The referee works without it."
+        if model.optional
+        else "The first run needs the internet: check the connection and try again, or give --model a copy from "
+        "another computer."
     )
+    return RefereeError(f"Cannot download {model.name} from {source}: {str(reason).strip().rstrip('.')}. {remedy}")
 
 
 def _from_hub(model: Model, path: Path) -> None:
     import huggingface_hub
 
     huggingface_hub.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    scraps = path.parent / ".cache"
+    shutil.rmtree(scraps, ignore_errors=True)  # a closed referee's: the client starts again, and they would be counted
     try:
         # No token: the model is public, and a stale one would be refused. Asking first tells at once that there is no
         # network, where the download would try again in silence for half a minute.
@@ -62,7 +68,7 @@ def _from_hub(model: Model, path: Path) -> None:
         cause: BaseException = error.__cause__ or error
         raise _unreachable(model, "Hugging Face", (str(cause) or type(cause).__name__).splitlines()[0]) from error
     finally:
-        shutil.rmtree(path.parent / ".cache", ignore_errors=True)
+        shutil.rmtree(scraps, ignore_errors=True)
 
 
 def _from_site(model: Model, path: Path) -> None:

@@ -20,6 +20,7 @@ class Model:
     source: str  # Whisper: a name on Hugging Face. Vosk: the address of a folder of zips
     revision: str
     sha256: Mapping[str, str]  # by file: Whisper's own files, or Vosk's one zip
+    optional: bool = False  # it only adds to another, so no first run needs it and --model cannot name it
 
     @property
     def home(self) -> Path:

@@ -131,6 +131,7 @@ _HOSTING: dict[str, Doing] = {
     "loudspeaker": _choose_device,
     "try_loudspeaker": lambda order: asyncio.to_thread(order.table.session.try_loudspeaker),
     "strictness": lambda order: order.table.set_strictness(order.get("strictness", Strictness)),
+    "sharper_ears": lambda order: order.table.sharpen_ears(),
     "phones": lambda order: order.table.switch_phones(order.get("on", bool)),
     "free": lambda order: order.table.seating.free(order.get("player")),
     "let_in": lambda order: order.table.seating.let_in(order.get("player")),

@@ -78,6 +78,7 @@ def _laptop(table: Table, view: View) -> dict[str, Any]:
         "unfinished": _unfinished(table.unfinished) if in_lobby and table.unfinished else None,
         "starting": table.starting is not None,
         "download": table.download,
+        "offer": table.offer.view(),
         "notes": list(table.notes),
         "roll_call": table.roll_call,
         "strictness": table.strictness,

@@ -5,23 +5,24 @@ import secrets
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from referee.calls.terms import Strictness
 from referee.errors import RefereeError
 from referee.game import Session
+from referee.listening.second_ear import SecondEar
 from referee.rules import Refused
 from referee.rules.state import BETWEEN_TURNS
 from referee.store import log
 from referee.store.settings import Settings
 from referee.table import waiting
 from referee.table.lobby import Lobby
+from referee.table.offer import Offer
 from referee.table.seating import Seating
 from referee.table.sketch import Sheet
 from referee.views import SCOREBOARD
 
 PageKind = Literal["laptop", "scoreboard", "phone"]
-LOOK = 0.2  # seconds between looks at an ear that is opening
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Opening:
     resume: Path | None = None
     roll_call: bool = True
     strictness: Strictness = "normal"
+    second_ear: SecondEar = field(default_factory=SecondEar)
 
 
 @dataclass(eq=False)
@@ -67,7 +69,8 @@ class Table:
         self.links: list[str] = []
         self.unfinished: log.Saved | None = None
         self.starting: Starting | None = None
-        self.download: dict[str, Any] | None = None
+        self.download: waiting.Progress | None = None
+        self.offer = Offer(opening.second_ear)
         self.closing = asyncio.Event()
         self._open_door = open_door
         self._tasks: set[asyncio.Task[None]] = set()
@@ -165,6 +168,10 @@ class Table:
         if not self._ear_is_loading:
             self.session.set_strictness(strictness)
 
+    def sharpen_ears(self) -> None:
+        if self.offer.accept():
+            self._meanwhile(self.offer.deliver(self.refresh, lambda: self.mid_turn))
+
     def page_left(self, page: Page) -> None:
         """A clock does not run on with no screen to show it."""
         self.pages.discard(page)
@@ -178,9 +185,9 @@ class Table:
 
     async def _await_the_ear(self) -> None:
         while self._ear_is_loading:
-            self.download = await asyncio.to_thread(waiting.download)
+            self.download = await asyncio.to_thread(waiting.first_download)
             self.refresh()
-            await asyncio.sleep(LOOK)
+            await asyncio.sleep(waiting.LOOK)
         self.download = None
         self.set_strictness(self.strictness)
         try:

@@ -1,15 +1,22 @@
-"""How far a first run's download has got, read from the disk so that the download need not know of the page."""
+"""How far a download has got, read from the disk so that the download need not know of the page."""
 
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
 
 from referee import models
 
+LOOK = 0.2  # seconds between looks at an ear that is on its way
+Progress = dict[str, int]
 
-def download() -> dict[str, Any] | None:
+
+def first_download() -> Progress | None:
+    return download(model for model in models.catalogue().values() if not model.optional)
+
+
+def download(among: Iterable[models.Model]) -> Progress | None:
     """Of the models that are part fetched, the one that was written to last."""
     arriving = []
-    for model in models.catalogue().values():
+    for model in among:
         with suppress(OSError):  # its files are renamed as it ends
             folder = model.home / "arriving"
             stats = [path.stat() for path in (folder, *folder.rglob("*"))]

@@ -2,6 +2,7 @@
 
 import { ask, beat, refuse, send } from "../shared/link.js";
 import { Button, Chip, Icon, Switch, html, useEffect, useState, useTicks } from "../shared/ui.js";
+import { Offer } from "./offer.js";
 
 const BARS = 12;
 const BROKEN = ["no portaudio", "missing", "unplugged", "refused", "muted"];
@@ -69,12 +70,13 @@ export function Sound({ view }) {
         <p class="hint">Each player reads one line, so that the referee can tell the giver from the guessers.</p>
       </section>
     </div>`
-    }`;
+    }
+    ${laptop.offer && html`<${Offer} offer=${laptop.offer} />`}`;
 }
 
 /** Faults and their remedies. Before a game, being unable to hear comes with what can be done instead. */
 export function Notices({ view, brief }) {
-  const notices = [...new Set([...view.laptop.notes, ...view.notices])].join(" ");
+  const notices = [...new Set([...view.laptop.notes, ...view.notices, view.laptop.offer?.trouble])].filter(Boolean).join(" ");
   const offer = view.screen === "lobby" && view.ear !== "off" && cannotHear(view);
   const [hidden, hide] = useState("");
   if (!notices || notices === hidden) return null;

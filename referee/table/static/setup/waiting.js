@@ -3,7 +3,7 @@
 import { send } from "../shared/link.js";
 import { Button, Icon, Whistle, html } from "../shared/ui.js";
 
-function Progress({ download: { done, total } }) {
+export function Progress({ download: { done, total } }) {
   return html`<p class="progress">
     <progress value=${done} max=${total} aria-label="Download" /><span>${done ? `${done} of ${total} MB` : `${total} MB`}</span>
   </p>`;
