@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from referee.audio import Samples
 from referee.audio.mel import log_mel
-from referee.ear.preparing import DOING_WITHOUT, GRAPHS, prepared
-from referee.ear.sizes import BASE, HEAD_WIDTH, LONG, PHONE_WIDTH, Size
+from referee.ear.preparing import prepared
+from referee.ear.sizes import BASE, HEAD_WIDTH, PHONE_WIDTH, Size
 from referee.errors import RefereeError
 
 Matrix = NDArray[np.float32]
@@ -60,7 +60,7 @@ class Network:
             try:
                 self._load(download, prepared(download, size))
             except Exception as error:
-                remedy = f"To do without it, {DOING_WITHOUT[size]}."
+                remedy = f"To do without it, {size.without}."
                 raise RefereeError(f"The ear in {folder} will not load ({error}). {remedy}") from error
 
     def _load(self, download: Path, folder: Path) -> None:
@@ -72,9 +72,9 @@ class Network:
         options.add_session_config_entry("session.use_env_allocators", "1")
         self._graphs: dict[str, Any] = {
             name: onnxruntime.InferenceSession(_source(folder / f"{name}.onnx"), options, ["CPUExecutionProvider"])
-            for name in GRAPHS[self._size]
+            for name in self._size.graphs
         }
-        self.embeddings = _embeddings(prepared(download, BASE) if self._size == LONG else folder)
+        self.embeddings = _embeddings(prepared(download, lender) if (lender := self._size.lender) else folder)
         self.places, self.prompt, self.tokens = (np.load(folder / f"{n}.npy") for n in ("places", "prompt", "tokens"))
 
     def encode(self, window: Samples) -> tuple[Matrix, Matrix]:

@@ -12,22 +12,11 @@ import numpy as np
 
 from referee import folders, models
 from referee.disk import replace_whole
-from referee.ear.sizes import BASE, EVERY_SIZE, LONG, SMALL, Size
+from referee.ear.sizes import BASE, EVERY_SIZE, Size
 from referee.errors import RefereeError
 
-GRAPHS = {
-    BASE: ("encoder", "voice", "memory", "decoder"),
-    LONG: ("long_encoder", "memory", "decoder"),
-    SMALL: ("encoder", "memory", "decoder"),
-}
-DOING_WITHOUT = {
-    BASE: "use --engine vosk",
-    LONG: "use --engine vosk",
-    SMALL: f"run: referee models remove {SMALL.model}",
-}
 _RECIPE = ("preparing", "merging", "graphs", "layers", "rounding", "sizes", "spelling")
 _DIGITS = 12
-_MEGABYTES = {BASE: 150, LONG: 100, SMALL: 300}
 
 
 def prepared(download: Path, size: Size) -> Path:
@@ -35,19 +24,18 @@ def prepared(download: Path, size: Size) -> Path:
     code = (Path(__file__).with_name(f"{name}.py") for name in _RECIPE)
     sources = (*(folders.bundled("models") / name for name in (size.changes, size.inputs) if name), *code)
     recipe = b"".join(source.read_bytes() for source in sources)
-    name = next(name for name, one in EVERY_SIZE.items() if one == size)
-    prefix = "" if name == size.model else f"{name}-"
+    prefix = "" if size.name == size.model else f"{size.name}-"
     folder = models.prepared_folder(size.model) / (prefix + hashlib.sha256(recipe).hexdigest()[:_DIGITS])
     if not folder.is_dir():
         print(f"Preparing the ear{' for Relay' * (size != BASE)}. This happens once.", file=sys.stderr)
         # In a process of its own, which hands back the memory that it takes.
-        command = [sys.executable, "-m", __name__, str(download), str(folder), name]
+        command = [sys.executable, "-m", __name__, str(download), str(folder), size.name]
         done = subprocess.run(command, capture_output=True, text=True)
         if not folder.is_dir():
             reason = (done.stderr.strip().splitlines() or ["it ran out of memory"])[-1]
             raise RefereeError(
-                f"Could not prepare the ear in {folder.parent}: {reason}. It needs {_MEGABYTES[size]} MB of disk and "
-                f"1 GB of memory. Make room and try again, or {DOING_WITHOUT[size]}."
+                f"Could not prepare the ear in {folder.parent}: {reason}. It needs {size.megabytes} MB of disk and "
+                f"1 GB of memory. Make room and try again, or {size.without}."
             )
     return folder
 
@@ -62,11 +50,11 @@ def _prepare(download: Path, folder: Path, size: Size) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         draft = Path(scratch) / folder.name
         draft.mkdir()
-        for name in GRAPHS[size]:
+        for name in size.graphs:
             graph = Graph(plain if name == "voice" else weights, size)
             replace_whole(draft / f"{name}.onnx", getattr(graphs, name)(graph))
         for name, table in weights.tables().items():
-            if (name, size) != ("embeddings", LONG):
+            if not (name == "embeddings" and size.lender):
                 np.save(saved := io.BytesIO(), table)
                 replace_whole(draft / f"{name}.npy", saved.getvalue())
         draft.rename(folder)

@@ -1,6 +1,6 @@
 """The shapes of the Whispers, and of our windows on the audio."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.audio import RATE
 
@@ -16,11 +16,16 @@ PHONE_WIDTH = 192  # of the head that names phones
 
 @dataclass(frozen=True)
 class Size:
+    name: str
     model: str  # in the manifest
     changes: str | None  # the file of our own weights for it
     inputs: str  # the file of what each of its layers is usually given
     width: int
     layers: int
+    graphs: tuple[str, ...]
+    megabytes: int  # of disk to prepare it
+    without: str = "use --engine vosk"  # how to do without it
+    lender: "Size | None" = None  # of its embeddings
 
     @property
     def heads(self) -> int:
@@ -37,8 +42,35 @@ class Size:
         return 2 * self.layers // 3
 
 
-BASE = Size("whisper-base", "ear.npz", "ear-inputs.npz", 512, 6)
-SMALL = Size("whisper-small", "second-ear.npz", "second-ear-inputs.npz", 768, 12)
-LONG = Size("whisper-base", None, "long-look-inputs.npz", 512, 6)
-SIZES = {size.model: size for size in (BASE, SMALL)}  # those that we fit
-EVERY_SIZE = {**SIZES, "long": LONG}
+BASE = Size(
+    name="whisper-base",
+    model="whisper-base",
+    changes="ear.npz",
+    inputs="ear-inputs.npz",
+    width=512,
+    layers=6,
+    graphs=("encoder", "voice", "memory", "decoder"),
+    megabytes=150,
+)
+SMALL = Size(
+    name="whisper-small",
+    model="whisper-small",
+    changes="second-ear.npz",
+    inputs="second-ear-inputs.npz",
+    width=768,
+    layers=12,
+    graphs=("encoder", "memory", "decoder"),
+    megabytes=300,
+    without="run: referee models remove whisper-small",
+)
+LONG = replace(
+    BASE,
+    name="long",
+    changes=None,
+    inputs="long-look-inputs.npz",
+    graphs=("long_encoder", "memory", "decoder"),
+    megabytes=100,
+    lender=BASE,
+)
+EVERY_SIZE = {size.name: size for size in (BASE, SMALL, LONG)}
+SIZES = {name: size for name, size in EVERY_SIZE.items() if size.changes}  # those that we fit

@@ -11,7 +11,6 @@ from referee.ear import graphs
 from referee.ear.layers import Graph
 from referee.ear.merging import Merged
 from referee.ear.network import Network
-from referee.ear.preparing import GRAPHS
 from referee.ear.sizes import Size
 
 
@@ -51,7 +50,7 @@ class Unrounded(Network):
     def _open(self, download: Path) -> None:
         weights = Merged(download / "model.safetensors", folders.bundled("models"), self._size)
         self._sums: dict[str, np.ndarray] = defaultdict(float)
-        self._graphs = {name: _Tapped(_Unrounded(weights, self._size), name, self._sums) for name in GRAPHS[self._size]}
+        self._graphs = {name: _Tapped(_Unrounded(weights, self._size), name, self._sums) for name in self._size.graphs}
         vars(self).update(weights.tables())
 
     def inputs(self) -> dict[str, np.ndarray]:
