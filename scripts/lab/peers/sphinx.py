@@ -66,6 +66,7 @@ def _search(deal: int, audio: np.ndarray, origin: float) -> list[Found]:
 
 def hear(turn: Turn) -> Record:
     audio = (turn.samples() * 32767).astype(np.int16)
+    _decoder.cache_clear()  # a used one has adapted to other rooms, so the result would follow the order of the turns
     _listen_for(("lighthouse",))
     _search(0, audio[: 10 * RATE], 0)  # lets it adapt to the room first
     found, began = [], time.process_time()
