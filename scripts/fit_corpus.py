@@ -1,5 +1,9 @@
 # /// script
-# dependencies = ["huggingface-hub", "numpy", "piper-tts", "pocketsphinx", "soundfile", "soxr", "wordfreq"]
+# dependencies = ["huggingface-hub", "piper-tts", "pocketsphinx", "referee", "soxr", "wordfreq"]
+# [tool.uv]
+# constraint-dependencies = ["onnxruntime==1.23.2"]
+# [tool.uv.sources]
+# referee = { path = "..", editable = true }
 # ///
 """Gather the speech that the weights are fitted on: the `fit` part, `extra` (aligned here) and synthetic words."""
 
@@ -10,12 +14,17 @@ import numpy as np
 import soundfile
 from lab import corpus, fitting, synthetic
 from lab.corpus import RATE, Clip
+from lab.retiming import retimed
 from pocketsphinx import Decoder
 from wordfreq import top_n_list
 
+from referee import models
+from referee.ear.network import Network
+from referee.ear.sizes import BASE
+
 
 def aligned_extra(speech: Path) -> Iterator[Clip]:
-    decoder = Decoder(lm=None, loglevel="FATAL", bestpath=False)
+    decoder, ear = Decoder(lm=None, loglevel="FATAL", bestpath=False), Network(models.locate(BASE.model))
     timed = {row["speaker"] for row in corpus.table(speech / "manifest.tsv")}
     for row in corpus.table(speech / "extra.tsv"):
         if not all(map(decoder.lookup_word, row["text"].split())):
@@ -29,7 +38,8 @@ def aligned_extra(speech: Path) -> Iterator[Clip]:
         words = [(span.word.split("(")[0], span.start_frame / 100, (span.end_frame + 1) / 100) for span in spans]
         if [word for word, _, _ in words] == row["text"].split():
             source = row["source"] if row["speaker"] in timed else f"{row['source']} extra"
-            yield Clip(row["speaker"], source, corpus.levelled(samples), words)
+            if clip := retimed(Clip(row["speaker"], source, corpus.levelled(samples), words), ear):
+                yield clip
 
 
 def synthetic_words(voices: tuple[str, ...], count: int, seed: int) -> Iterator[Clip]:
