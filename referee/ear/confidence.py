@@ -91,7 +91,7 @@ def _likeness(phrase: str, written: str) -> list[float]:
 
 
 def after_a_long_look(before: float, first: Evidence, phrase: str, reading: LongReading) -> float:
-    return float(1 / (1 + np.exp(-_odds(long_figures(before, first, phrase, reading), "long")) / _WARY))
+    return _as_a_chance(_odds(long_figures(before, first, phrase, reading), "long"), _WARY)
 
 
 def _bounded(figures: Sequence[tuple[float, float, float]]) -> list[float]:
@@ -105,7 +105,11 @@ def both(first: Evidence, second: Evidence) -> list[float]:
 
 def chance(first: Evidence, second: Evidence | None = None) -> float:
     odds = _odds(first.figures, "first") if second is None else _odds(both(first, second), "second")
-    return float(1 / (1 + np.exp(-odds) / (INSIDE if first.inside else 1)))
+    return _as_a_chance(odds, INSIDE if first.inside else 1)
+
+
+def _as_a_chance(log_odds: float, further_odds: float) -> float:
+    return float(1 / (1 + np.exp(-log_odds) / further_odds))
 
 
 def either(chance: float) -> float:

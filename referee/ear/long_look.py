@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from referee.audio import RATE, Samples
 from referee.ear.decoding import Steps, Tokens, embed, log_sum, transcribe, try_out
 from referee.ear.network import Matrix, Network
-from referee.ear.phones import GAP
 from referee.ear.sizes import LONG, LONG_PADDING, LONG_WINDOW
 from referee.ear.spelling import END, Speller
-from referee.ear.spotting import Spot
+from referee.ear.spotting import Spot, new_sounds
 
 _LONGEST = 48  # tokens
 _TRIED = 3  # for each phrase
@@ -123,5 +122,4 @@ def opened(download: Path) -> LongLook:
 
 def words_after(spot: Spot, phones: Matrix) -> int:
     """The most that there is room for, by the sounds that follow a spot."""
-    best = phones[spot.last :].argmax(1)
-    return 1 + int(((best[1:] > GAP) & (best[1:] != best[:-1])).sum()) // 2
+    return 1 + int((new_sounds(phones) > spot.last).sum()) // 2

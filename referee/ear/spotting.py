@@ -106,6 +106,12 @@ class Spotter:
         return paths
 
 
+def new_sounds(phones: NDArray[np.float32]) -> NDArray[np.intp]:
+    """The frames at which a speech sound peaks."""
+    best = phones.argmax(1)
+    return np.flatnonzero((best > GAP) & (best != np.roll(best, 1)))
+
+
 def _columns(way: Sound) -> Iterator[int]:
     for after, phone in enumerate(way, 1):
         either = phone == "AE" and any(way[after : after + len(sounds)] == sounds for sounds in _BROADENING)

@@ -13,11 +13,10 @@ from referee.ear.engine import Heard
 from referee.ear.glancing import Glancer
 from referee.ear.long_look import LongLook, words_after
 from referee.ear.network import Matrix, Network
-from referee.ear.phones import GAP
 from referee.ear.reading import Reader
 from referee.ear.second import SecondOpinion
 from referee.ear.sizes import FRAME, FRAME_SAMPLES, LONG_WINDOW, WINDOW
-from referee.ear.spotting import Spot, Spotter
+from referee.ear.spotting import Spot, Spotter, new_sounds
 from referee.ear.suspects import KEEN_HOP, LEAST_CHANCE, Suspect, Suspects
 from referee.words import pronounce
 
@@ -160,8 +159,7 @@ class WhisperEngine:
 
     def _note_sounds(self, phones: Matrix, origin: float) -> None:
         """The later half of this window replaces what earlier looks made of that time."""
-        best, middle = phones.argmax(1), origin + WINDOW / 2
-        peaks = origin + FRAME * np.flatnonzero((best > GAP) & (best != np.roll(best, 1)))
+        peaks, middle = origin + FRAME * new_sounds(phones), origin + WINDOW / 2
         kept = self.peaks[(self.peaks < middle) & (self.peaks > origin - 30)]
         self.peaks = np.concatenate([kept, peaks[peaks >= middle]])
 

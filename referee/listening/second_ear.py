@@ -3,12 +3,13 @@
 from typing import TYPE_CHECKING
 
 from referee import models
+from referee.ear.sizes import SMALL
 
 if TYPE_CHECKING:
     from referee.ear.engine import Engine
     from referee.ear.whisper import WhisperEngine
 
-MODEL = "whisper-small"
+MODEL = SMALL.model
 
 
 class SecondEar:
@@ -32,7 +33,6 @@ class SecondEar:
     def fetch(self) -> None:
         """Download or mend the model, and prepare it. This may take many minutes."""
         from referee.ear.preparing import prepared
-        from referee.ear.sizes import SMALL
 
         prepared(models.download(MODEL), SMALL)
 

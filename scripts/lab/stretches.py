@@ -7,7 +7,7 @@ import numpy as np
 from lab import rooms
 from lab.corpus import RATE, Clip, Word
 from lab.pace import paced
-from lab.windows import CUT_IN, PACED, may_stand_alone
+from lab.windows import CUT_IN, PACED, SHORT, may_stand_alone, run_of_words
 from referee.ear.sizes import LONG_WINDOW, WINDOW
 
 CALLING = 0.75  # the share of stretches in which one person calls out single words
@@ -68,6 +68,4 @@ def _call(word: tuple[Clip, int], speed: float, rng: rooms.Rng) -> tuple[np.ndar
 
 
 def _remark(clip: Clip, speed: float, rng: rooms.Rng) -> tuple[np.ndarray, list[Word]]:
-    count = min(len(clip.words), rng.integers(1, 4) if rng.random() < 0.35 else rng.integers(5, 14))
-    first = rng.integers(len(clip.words) - count + 1)
-    return rooms.cut(clip, first, first + count, speed)
+    return rooms.cut(clip, *run_of_words(clip, rng.random() < SHORT, rng), speed)

@@ -13,6 +13,7 @@ SHARES = {"libri": 0.5, "speechocean": 0.25, "common": 0.04, "speech-commands": 
 LONE_SHARES = (0.72, 0.16, 0.06, 0.01, 0.05)  # most tries at a sentence find no such word
 INVENTED = 0.4  # the share of remarks from invented readers, when there are any
 PACED = 0.5  # the share of speech whose pace is changed
+SHORT = 0.35  # the share of remarks of three words or fewer
 CUT_IN = 0.18  # the share of remarks that the next cuts into
 INTERJECTED = 0.06  # the share of windows with a short remark across them
 
@@ -20,6 +21,13 @@ INTERJECTED = 0.06  # the share of windows with a short remark across them
 def may_stand_alone(words: list[Word], at: int) -> bool:
     _, start, end = words[at]
     return end - start >= 0.3 and (at + 1 == len(words) or words[at + 1][1] > end + 0.1)
+
+
+def run_of_words(clip: Clip, short: bool, rng: rooms.Rng) -> tuple[int, int]:
+    """The first word of a remark, and the one after its last."""
+    count = min(len(clip.words), rng.integers(1, 4) if short else rng.integers(5, 14))
+    first = rng.integers(len(clip.words) - count + 1)
+    return first, first + count
 
 
 class Windows:
@@ -34,9 +42,8 @@ class Windows:
 
     def remark(self, rng: rooms.Rng, short: bool) -> tuple[np.ndarray, list[Word]]:
         clip = self._clip(rng, SHARES.values())
-        count = min(len(clip.words), rng.integers(1, 4) if short else rng.integers(5, 14))
-        first = rng.integers(len(clip.words) - count + 1)
-        remark = rooms.cut(clip, first, first + count, rng.choice([1, rng.uniform(0.84, 1.27)], p=[0.25, 0.75]))
+        first, last = run_of_words(clip, short, rng)
+        remark = rooms.cut(clip, first, last, rng.choice([1, rng.uniform(0.84, 1.27)], p=[0.25, 0.75]))
         return paced(*remark, np.exp(rng.uniform(-0.25, 0.5 if short else 0.25))) if rng.random() < PACED else remark
 
     def lone_word(self, rng: rooms.Rng, unsaid: float = 0.4) -> tuple[np.ndarray, list[Word]]:
@@ -70,7 +77,7 @@ class Windows:
 
         now = None
         while now is None or now < WINDOW:
-            samples, words = self.remark(rng, rng.random() < 0.35)
+            samples, words = self.remark(rng, rng.random() < SHORT)
             length = len(samples) / RATE
             if now is None:
                 now = rng.uniform(0.1, 1.9) if rng.random() < 0.2 else -rng.uniform(0, length)
