@@ -222,3 +222,10 @@ def test_a_ruled_card_is_not_listened_for_until_it_is_dealt_again():
     caller.expect(replace(TABOO, card=ELEPHANT, deal=1), 5.7)
     caller.expect(TABOO, 9)
     assert {"pizza", "cheese"} <= caller.phrases(9)
+
+
+@pytest.mark.parametrize(("answer", "spelling", "ending"), [("Hay", "hey", "hays"), ("Bear", "bare", "bears")])
+def test_another_spelling_of_the_answer_needs_no_more_proof_than_the_answer(answer, spelling, ending):
+    caller = caller_in(replace(RELAY, card=Card(answer)))
+    assert put(caller, said(ending, "Ben", confidence=0.85)) is None
+    assert put(caller, said(spelling, "Ben", confidence=0.85)) == ("correct", answer)

@@ -11,7 +11,7 @@ from referee.calls.guesses import Answer, Guess, Guesses, overlap
 from referee.calls.history import History
 from referee.calls.terms import SETTLE, Call, Kind, Nearly, Said, Situation, Span, Strictness, weighed
 from referee.cards import Card
-from referee.words import check_clue, check_guess, lone_forms, sounds_in, spoken_forms
+from referee.words import check_clue, check_guess, lone_forms, pronounce, sounds_in, spoken_forms
 
 BUZZ: dict[Strictness, float] = {"lenient": 0.97, "normal": 0.91, "strict": 0.7}
 POINT = 0.6
@@ -37,11 +37,13 @@ def _forms(card: Card, clues: bool) -> tuple[str, ...]:
 
 @lru_cache(16)
 def _printed(card: Card) -> set[str]:
-    """Each word as it is read out, and each of its parts."""
+    """Each word as it is read out, each of its parts, and the other spellings of their sounds: "hey" for HAY."""
     forms: list[str] = []
     for word in filter(str.strip, (card.answer, *card.taboo, *card.accept)):
         forms += [*spoken_forms(Card(word), clues=False)[:1], *re.findall(r"[\w' ]+", word.lower())]
-    return {part for form in forms for part in (form.strip(), *form.split())}
+    parts = {part for form in forms for part in (form.strip(), *form.split())}
+    sounds = {sound for part in parts for sound in pronounce(part)}
+    return parts | {form for form in spoken_forms(card) if sounds.issuperset(pronounce(form))}
 
 
 class Caller:
