@@ -229,3 +229,11 @@ def test_another_spelling_of_the_answer_needs_no_more_proof_than_the_answer(answ
     caller = caller_in(replace(RELAY, card=Card(answer)))
     assert put(caller, said(ending, "Ben", confidence=0.85)) is None
     assert put(caller, said(spelling, "Ben", confidence=0.85)) == ("correct", answer)
+
+
+def test_only_the_printed_answer_of_an_open_taboo_card_is_expected():
+    assert caller_in(RELAY).expected(1.0) == set()
+    caller = caller_in(TABOO)
+    assert caller.expected(1.0) == {"pizza"}
+    put(caller, said("pizza", "Ben"))
+    assert caller.expected(5.6) == set()

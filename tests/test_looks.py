@@ -55,7 +55,17 @@ class Opinion:
 @pytest.fixture
 def listen(monkeypatch):
     def listen(
-        phones, first, seconds, *, hurry=False, chance=0.9, then=None, second=None, phrases=("pizza",), glimpsed=None
+        phones,
+        first,
+        seconds,
+        *,
+        hurry=False,
+        chance=0.9,
+        then=None,
+        second=None,
+        phrases=("pizza",),
+        glimpsed=None,
+        expected=(),
     ):
         """When each report came, or with a second opinion how sure it was; and when each look was.
 
@@ -67,7 +77,7 @@ def listen(monkeypatch):
         monkeypatch.setattr(whisper.confidence, "evidence", lambda *_: whisper.confidence.Evidence([], inside=False))
         monkeypatch.setattr(whisper.confidence, "chance", lambda _: next(chances))
         engine = whisper.WhisperEngine(None, second)
-        engine.listen_for(phrases, thorough=True)
+        engine.listen_for(phrases, thorough=True, expected=expected)
         frames = np.arange(1, seconds * RATE + 1, dtype=np.float32).reshape(-1, round(FRAME * RATE)) / RATE
         heard = [(float(frame[-1]), one) for frame in frames for one in engine.hear(frame, hurry=hurry)]
         return [one.confidence if second else time for time, one in heard], script.looks
@@ -175,6 +185,14 @@ def test_a_short_phrase_must_fit_better_to_be_judged(listen, monkeypatch, merit,
     monkeypatch.setattr(Spot, "merit", merit)
     assert len(listen("K AE T |", 1, 3, phrases=["cat"])[0]) == reports
     assert len(listen("P IY T S AH |", 1, 3)[0]) == 1
+
+
+@pytest.mark.parametrize(
+    ("merit", "expected", "reports"), [(-7.5, "pizza", 1), (-8.5, "pizza", 0), (-7.5, "cheese", 0)]
+)
+def test_an_expected_phrase_is_judged_on_a_poorer_fit(listen, monkeypatch, merit, expected, reports):
+    monkeypatch.setattr(Spot, "merit", merit)
+    assert len(listen("P IY T S AH |", 1, 3, expected=[expected])[0]) == reports
 
 
 @pytest.mark.parametrize(

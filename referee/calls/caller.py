@@ -74,6 +74,11 @@ class Caller:
                 found.update({"taboo": _YES, "relay": ()}.get(situation.phase, steal.LEAD_INS))
         return found
 
+    def expected(self, now: float) -> set[str]:
+        """Of those phrases, the ones that Taboo's clues lead up to: the answer as it is printed."""
+        cards = (one.card for one in self.history.since(now - SETTLE) if one.phase == "taboo" and self._is_open(one))
+        return {form for card in cards if card for form in _printed(card).intersection(_forms(card, False))}
+
     def cares(self, text: str, start: float, end: float) -> bool:
         """Whether a phrase could bear on a call, whoever said it. Our own words never do."""
         situation = self.history.at(start)

@@ -21,10 +21,11 @@ class Engine(Protocol):
     def can_say(self, phrase: str) -> bool:
         """Whether this engine could ever hear the phrase."""
 
-    def listen_for(self, phrases: Collection[str], *, thorough: bool = False) -> None:
+    def listen_for(self, phrases: Collection[str], *, thorough: bool = False, expected: Collection[str] = ()) -> None:
         """Replace the phrases: lower-case words with single spaces. Safe at any moment, even in mid-word.
 
         `thorough` says that a close call on them is worth more work, if this engine has more that it can do.
+        The talk leads up to the `expected` ones, so even a faint chance of them is of use.
         """
 
     def hear(self, block: NDArray[np.float32], *, hurry: bool = False) -> list[Heard]:

@@ -26,6 +26,7 @@ HURRIED_HOP = 0.4
 RECENT = 0.9  # seconds since its last phone began; a drawn-out "caaar" may only just have ended
 _WAIT = 0.15  # seconds after its last phone
 _LEAST_MERIT = -4.0
+_LEEWAY = 4.0  # in merit, for an expected phrase
 _SHORT = 4  # phones
 _GLANCE_ERROR, _MOST_ERROR = 0.8, 5.0  # in merit: for each phone after the second, and in all
 _PROMISING = 0.0  # the merit for which a phrase gets a look as soon as it is ripe
@@ -46,7 +47,7 @@ class WhisperEngine:
         """The `brisk` phrases get no long look."""
         self._network, self._second, self._long, self._brisk = Network(download), second, long, brisk
         self._glancer, self._reader = Glancer(self._network), Reader(self._network, download)
-        self._spotter, self._thorough = Spotter(()), False
+        self._spotter, self._thorough, self._expected = Spotter(()), False, frozenset[str]()
         self._tape = Tape(LONG_WINDOW)
         self._looked = self._looked_in_full = 0  # samples
         self._hop, self._keen = HOP, False
@@ -64,8 +65,8 @@ class WhisperEngine:
     def can_say(self, phrase: str) -> bool:
         return bool(pronounce(phrase))
 
-    def listen_for(self, phrases: Collection[str], *, thorough: bool = False) -> None:
-        self._spotter, self._thorough = Spotter(sorted(phrases)), thorough
+    def listen_for(self, phrases: Collection[str], *, thorough: bool = False, expected: Collection[str] = ()) -> None:
+        self._spotter, self._thorough, self._expected = Spotter(sorted(phrases)), thorough, frozenset(expected)
         self._suspects.watch_only(phrases)
         if self._keen and not self._suspects.keen():
             self._hop, self._keen = HOP, False
@@ -109,8 +110,17 @@ class WhisperEngine:
 
     def _spots(self, phones: Matrix) -> tuple[list[Spot], list[Spot]]:
         ago = (self._looked - self._looked_in_full) / RATE
-        ripe, unripe = recent_spots(self._spotter, phones, _LEAST_MERIT - (_MOST_ERROR if ago else 0))
-        return [spot for spot in ripe if spot.merit >= _bar(spot, glanced=_unripe_for(spot) + ago > 0)], unripe
+        least = _LEAST_MERIT - (_MOST_ERROR if ago else 0) - (_LEEWAY if self._expected else 0)
+        ripe, unripe = recent_spots(self._spotter, phones, least)
+        return [spot for spot in ripe if spot.merit >= self._bar(spot, glanced=_unripe_for(spot) + ago > 0)], unripe
+
+    def _bar(self, spot: Spot, *, glanced: bool) -> float:
+        """A short phrase fits by chance so often that it needs one more merit for each phone that it lacks.
+
+        Glances never take back a phone, so a phrase that has had no full look gets the benefit of the doubt.
+        """
+        error = min(_MOST_ERROR, _GLANCE_ERROR * max(0, spot.phones - 2)) if glanced else 0
+        return _LEAST_MERIT + max(0, _SHORT - spot.phones) - error - (_LEEWAY if spot.phrase in self._expected else 0)
 
     def _judge(
         self, ripe: list[Spot], window: Samples, phones: Matrix, memory: Matrix, *, thorough: bool
@@ -170,15 +180,6 @@ def _news(suspect: Suspect, chance: float, longer: str | None, now: float) -> He
     suspect.reported = chance
     either = (longer, confidence.either(chance)) if longer else None
     return Heard(suspect.spot.phrase, max(0, suspect.start), min(now, suspect.end), chance, either)
-
-
-def _bar(spot: Spot, *, glanced: bool) -> float:
-    """A short phrase fits by chance so often that it needs one more merit for each phone that it lacks.
-
-    Glances never take back a phone, so a phrase that has had no full look gets the benefit of the doubt.
-    """
-    error = min(_MOST_ERROR, _GLANCE_ERROR * max(0, spot.phones - 2)) if glanced else 0
-    return _LEAST_MERIT + max(0, _SHORT - spot.phones) - error
 
 
 def _unripe_for(spot: Spot) -> float:

@@ -38,7 +38,7 @@ class Listener:
         self._tape, self._activity = Tape(REMEMBERED), Activity()
         self._voices = Voices(engine, self._tape, self._activity, self._caller.history)
         self._unframed = np.zeros(0, np.float32)
-        self._phrases: set[str] = set()
+        self._wanted: tuple[set[str], set[str]] = set(), set()  # the phrases, and those that are expected
         self._changing_until = 0.0
         self._roles: tuple[str | None, tuple[str, ...]] = (None, ())
         self._open: list[_Open] = []
@@ -112,11 +112,8 @@ class Listener:
 
     def _hear_frame(self, frame: Samples, hurry: bool) -> list[Call]:
         self._tape.add(frame)
-        if self.now <= self._changing_until and (phrases := self._caller.phrases(self.now)) != self._phrases:
-            self._phrases = phrases
-            # In Taboo the extra work was measured to gain nothing.
-            taboo = any(one.phase == "taboo" for one in self._caller.history.since(self.now - SETTLE))
-            self._engine.listen_for(phrases, thorough=not taboo)
+        if self.now <= self._changing_until:
+            self._tell_the_engine()
         for heard in self._engine.hear(frame, hurry=hurry):
             self._open = [
                 one for one in self._open if one.heard.text != heard.text or one.heard.end < heard.start + 0.1
@@ -132,6 +129,14 @@ class Listener:
         if made := [call for call in calls if call]:
             self._changing_until = max(self._changing_until, self.now + 0.1)  # a ruled card's words are dropped
         return made
+
+    def _tell_the_engine(self) -> None:
+        phrases, expected = wanted = self._caller.phrases(self.now), self._caller.expected(self.now)
+        if wanted != self._wanted:
+            self._wanted = wanted
+            # In Taboo the extra work was measured to gain nothing.
+            taboo = any(one.phase == "taboo" for one in self._caller.history.since(self.now - SETTLE))
+            self._engine.listen_for(phrases, thorough=not taboo, expected=expected)
 
     def _put(self, one: _Open, hurry: bool) -> Call | None:
         heard = one.heard

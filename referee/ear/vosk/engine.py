@@ -66,7 +66,7 @@ class VoskEngine:
     def can_say(self, phrase: str) -> bool:
         return bool(self._words.spell(phrase))
 
-    def listen_for(self, phrases: Collection[str], *, thorough: bool = False) -> None:
+    def listen_for(self, phrases: Collection[str], *, thorough: bool = False, expected: Collection[str] = ()) -> None:
         self._since = {phrase: self._since.get(phrase, self._now) for phrase in filter(self.can_say, phrases)}
         self._sightings = [sighting for sighting in self._sightings if sighting.phrase in self._since]
         if not self._since.keys() <= self._grammar.spellings.keys():  # dropping phrases is not worth a new recogniser
