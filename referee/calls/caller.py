@@ -43,7 +43,7 @@ def _printed(card: Card) -> set[str]:
         forms += [*spoken_forms(Card(word), clues=False)[:1], *re.findall(r"[\w' ]+", word.lower())]
     parts = {part for form in forms for part in (form.strip(), *form.split())}
     sounds = {sound for part in parts for sound in pronounce(part)}
-    return parts | {form for form in spoken_forms(card) if sounds.issuperset(pronounce(form))}
+    return parts | {form for form in spoken_forms(card, clues=False) if sounds.issuperset(pronounce(form))}
 
 
 class Caller:

@@ -49,7 +49,7 @@ def lone_forms(card: Card) -> Words:
     """Other spellings of a one-word answer that are too common to listen for in talk: "right" for WRITE."""
     answers = (ways[0][0] for entry in (card.answer, *card.accept) for ways in wordings(entry) if len(ways[0]) == 1)
     alike = (word for answer in answers for word in _other_spellings(card, answer))
-    return tuple(word for word in dict.fromkeys(alike) if word not in spoken_forms(card))
+    return tuple(word for word in dict.fromkeys(alike) if word not in spoken_forms(card, clues=False))
 
 
 def _as_written(form: str) -> str | None:
