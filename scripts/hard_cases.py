@@ -23,15 +23,16 @@ from lab.hard.cases import CASES
 from lab.hard.people import Crowd
 from lab.turns import YARDSTICK, Record, Turn, script
 
+from referee.audio import RATE
+
 TALK = "talk"
 TALK_A_CARD = 20  # seconds of idle talk for each card of --size
-RELAY = [name for name, case in CASES.items() if not case.players[0]]
 WAYS = {"verdicts": "with voice samples", "no voices": "with none"}
 
 
 def build(args: argparse.Namespace, folder: Path) -> dict[str, list[Turn]]:
     crowd, world, built = Crowd(args.speech, args.part), rooms.World(args.speech, args.part), {}
-    for name in args.only or (RELAY if args.second_opinion else [*CASES, TALK]):
+    for name in args.only or [*CASES, TALK]:
         builder = Builder(CASES.get(name, CASES["plain"]), crowd, world)
         if name == TALK:
             folders = builder.talk_turns(folder / name, args.size * TALK_A_CARD)
@@ -59,23 +60,30 @@ def print_cases(score: ModuleType, cases: dict[str, list[Turn]], measured: dict[
 
 
 def print_second_opinion(score: ModuleType, cases: dict[str, list[Turn]], measured: dict[Turn, Record]) -> None:
-    rows = []
-    for name, turns in cases.items():
-        for way in measured[turns[0]] if turns else ():
+    talk, rows = cases.pop(TALK, None), []
+    groups = {CASES[name].title: turns for name, turns in cases.items()}
+    for game, has_giver in (("Taboo", True), ("Relay", False)):
+        groups[f"All {game} cases"] = [one for turns in cases.values() for one in turns if bool(one.giver) == has_giver]
+    for title, turns in groups.items():
+        for way in hearing.EARS if turns else ():
             cards = report.ruled({turn: measured[turn][way]["verdicts"] for turn in turns}, turns)
-            rows.append((CASES[name].title, way, len(cards), *report.shares(score, cards)))
-    report.table("Hard cases, with a second opinion", ("Case", "Ear", "Cards", *report.SHARES), rows)
+            rows.append((title, way, len(cards), *report.shares(score, cards)))
+    if rows:
+        report.table("Hard cases, with a second opinion", ("Case", "Ear", "Cards", *report.SHARES), rows)
+    if talk:
+        print_talk(talk, "Ear", {way: [measured[turn][way]["verdicts"] for turn in talk] for way in hearing.EARS})
 
 
-def print_talk(turns: list[Turn], measured: dict[Turn, Record]) -> None:
-    minutes, rows = sum(measured[turn]["seconds"] for turn in turns) / 60, []
-    for way, name in WAYS.items():
-        made = [verdict for turn in turns for verdict in measured[turn][way]]
+def print_talk(turns: list[Turn], heading: str, ways: dict[str, list[list[Record]]]) -> None:
+    """Each way of listening comes with its verdicts on each turn."""
+    minutes, rows = sum(len(turn.samples()) for turn in turns) / RATE / 60, []
+    for name, verdicts in ways.items():
+        made = [verdict for of_a_turn in verdicts for verdict in of_a_turn]
         kinds = ["doubt" if "doubt" in verdict else verdict.get("ruling") for verdict in made]
         counts = [kinds.count("buzz"), kinds.count("correct"), kinds.count("pass") + kinds.count(None)]
         rates = (f"{count / minutes:.1f}" for count in (sum(counts), kinds.count("doubt")))
         rows.append((name, f"{minutes:.1f}", sum(len(turn.truths) for turn in turns), *counts, *rates))
-    head = ("Roll call", "Minutes", "Cards", "Buzzes", "Points", "Commands", "False calls a minute", "Doubts a minute")
+    head = (heading, "Minutes", "Cards", "Buzzes", "Points", "Commands", "False calls a minute", "Doubts a minute")
     note = f"Recorded readers, half of the time the giver, against a new built-in card every {TALK_CARD} s."
     report.table("Talk that holds no card word", head, rows, note)
 
@@ -88,15 +96,13 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=30, help="cards in each case; 30 gives ten minutes of talk")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the turns, for `referee judge`")
     parser.add_argument("--jobs", type=int, default=1, help="processes")
-    parser.add_argument("--second-opinion", action="store_true", help="Relay's cases, with and without whisper-small")
+    parser.add_argument("--second-opinion", action="store_true", help="only compare with and without whisper-small")
     parser.add_argument("--yardstick", type=Path, default=YARDSTICK, metavar="FOLDER")
     args = parser.parse_args()
     if not (args.speech / "words.tsv").is_file():
         parser.error(f"{args.speech} has no words.tsv. Name the folder of recorded speech")
     if min(args.size, args.jobs) < 1:
         parser.error("--size and --jobs must be 1 or more")
-    if args.second_opinion and not set(args.only or ()) <= set(RELAY):
-        parser.error(f"the second opinion is asked only in Relay. Choose from: {', '.join(RELAY)}")
     score = script(args.yardstick, "score")
     with tempfile.TemporaryDirectory() as scratch:
         cases = build(args, args.keep or Path(scratch))
@@ -108,7 +114,7 @@ def main() -> None:
     if cases:
         print_cases(score, cases, measured)
     if talk:
-        print_talk(talk, measured)
+        print_talk(talk, "Roll call", {name: [measured[turn][way] for turn in talk] for way, name in WAYS.items()})
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The larger Whisper, on synthetic speech. When it is asked is in test_looks.py."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -15,7 +17,7 @@ from referee.ear.spotting import Spotter
 from referee.listening import open_engine, open_listener
 from referee.listening.listener import Listener
 from referee.listening.second_ear import SecondEar
-from tests.talk import clip, ending_in
+from tests.talk import clip, ending_in, scene
 
 needs_small = pytest.mark.skipif(
     not models.find(SMALL.model).installed.is_dir(), reason=f"needs: referee models download {SMALL.model}"
@@ -50,15 +52,28 @@ def test_it_settles_a_first_look_that_could_not_tell(first_look):
 
 
 @needs_small
-@pytest.mark.parametrize(("phase", "giver", "expected"), [("relay", None, {"pizza"}), ("taboo", "Ada", set())])
-def test_it_is_asked_in_relay_and_not_in_taboo(monkeypatch, phase, giver, expected):
+@pytest.mark.parametrize(("phase", "giver"), [("relay", None), ("taboo", "Ada")])
+def test_it_is_asked_in_both_games(monkeypatch, phase, giver):
     asked = set()
     monkeypatch.setattr(confidence, "chance", lambda _: 0.5)
     monkeypatch.setattr(SecondOpinion, "chances", lambda _, __, first, ___: asked.update(s.phrase for s in first) or {})
     listener = open_listener()
     listener.expect(Situation(phase, Card("pizza"), 0, giver, ("Ben",)))
     listener.hear(np.pad(clip("Ben", "Is it pizza?"), RATE))
-    assert asked & {"pizza"} == expected
+    assert "pizza" in asked
+
+
+@pytest.mark.parametrize(("first", "second", "buzzes"), [(0.3, 0.99, 1), (0.96, 0.3, 0)])
+def test_its_verdict_on_a_slip_is_the_one_that_counts(monkeypatch, first, second, buzzes):
+    monkeypatch.setattr(confidence, "chance", lambda _: first)
+    engine = open_engine(second_opinion=False)
+    engine.consult(SimpleNamespace(chances=lambda _, spots, __: dict.fromkeys(spots, second)))
+    listener = Listener(engine)
+    for name in ("Ada", "Ben"):
+        listener.enrol(name, clip(name, "roll call"))
+    listener.expect(Situation("taboo", Card("pizza", ["cheese"]), 0, "Ada", ("Ben",)))
+    calls = listener.hear(scene("Ada: It has a lot of cheese."))
+    assert [call.word for call in calls if call.kind == "buzz"] == ["cheese"] * buzzes
 
 
 @needs_small

@@ -24,7 +24,7 @@ class Engine(Protocol):
     def listen_for(self, phrases: Collection[str], *, thorough: bool = False, expected: Collection[str] = ()) -> None:
         """Replace the phrases: lower-case words with single spaces. Safe at any moment, even in mid-word.
 
-        `thorough` says that a close call on them is worth more work, if this engine has more that it can do.
+        `thorough` says that a close call on them is worth hearing again with the talk before it, if this engine can.
         The talk leads up to the `expected` ones, so even a faint chance of them is of use.
         """
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from referee import folders, models
 from referee.disk import replace_whole
-from referee.ear.sizes import BASE, EVERY_SIZE, Size
+from referee.ear.sizes import EVERY_SIZE, Size
 from referee.errors import RefereeError
 
 _RECIPE = ("preparing", "merging", "graphs", "layers", "rounding", "sizes", "spelling")
@@ -27,7 +27,7 @@ def prepared(download: Path, size: Size) -> Path:
     prefix = "" if size.name == size.model else f"{size.name}-"
     folder = models.prepared_folder(size.model) / (prefix + hashlib.sha256(recipe).hexdigest()[:_DIGITS])
     if not folder.is_dir():
-        print(f"Preparing the ear{' for Relay' * (size != BASE)}. This happens once.", file=sys.stderr)
+        print(f"Preparing {size.title}. This happens once.", file=sys.stderr)
         # In a process of its own, which hands back the memory that it takes.
         command = [sys.executable, "-m", __name__, str(download), str(folder), size.name]
         done = subprocess.run(command, capture_output=True, text=True)

@@ -24,6 +24,7 @@ class Size:
     layers: int
     graphs: tuple[str, ...]
     megabytes: int  # of disk to prepare it
+    title: str = "the ear"  # as the players are told of it
     without: str = "use --engine vosk"  # how to do without it
     lender: "Size | None" = None  # of its embeddings
 
@@ -61,6 +62,7 @@ SMALL = Size(
     layers=12,
     graphs=("encoder", "memory", "decoder"),
     megabytes=300,
+    title="the sharper ears",
     without="run: referee models remove whisper-small",
 )
 LONG = replace(
@@ -70,6 +72,7 @@ LONG = replace(
     inputs="long-look-inputs.npz",
     graphs=("long_encoder", "memory", "decoder"),
     megabytes=100,
+    title="the ear for Relay",
     lender=BASE,
 )
 EVERY_SIZE = {size.name: size for size in (BASE, SMALL, LONG)}

@@ -104,7 +104,7 @@ class WhisperEngine:
         phones, memory = self._glancer.in_full(window, self._looked)
         self._looked_in_full = self._looked
         ripe, unripe = self._spots(phones)
-        heard = self._judge(ripe, window, phones, memory, thorough=self._thorough and not hurry)
+        heard = self._judge(ripe, window, phones, memory, hurry=hurry)
         self._plan(phones, unripe, now)
         return heard
 
@@ -122,9 +122,7 @@ class WhisperEngine:
         error = min(_MOST_ERROR, _GLANCE_ERROR * max(0, spot.phones - 2)) if glanced else 0
         return _LEAST_MERIT + max(0, _SHORT - spot.phones) - error - (_LEEWAY if spot.phrase in self._expected else 0)
 
-    def _judge(
-        self, ripe: list[Spot], window: Samples, phones: Matrix, memory: Matrix, *, thorough: bool
-    ) -> list[Heard]:
+    def _judge(self, ripe: list[Spot], window: Samples, phones: Matrix, memory: Matrix, *, hurry: bool) -> list[Heard]:
         suspects, now = {spot: self._suspects.note(spot) for spot in ripe}, self._tape.now
         if not (due := list(filter(self._suspects.wants, ripe))[:_MOST_READ]):
             return []
@@ -138,9 +136,9 @@ class WhisperEngine:
                 suspect.best = chances[spot] = chance
                 if chance < _CLEAR:
                     close[spot] = evidence
-        if close and thorough and self._second:
+        if close and self._second and not hurry:
             chances |= self._second.chances(window, close, readings[0].transcript)
-        if thorough:
+        if self._thorough and not hurry:
             chances |= self._look_long({spot: (chances[spot], one) for spot, one in close.items()}, phones)
         news = (_news(suspects[spot], chance, longer[spot], now) for spot, chance in chances.items())
         return [heard for heard in news if heard]

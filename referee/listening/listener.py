@@ -134,7 +134,7 @@ class Listener:
         phrases, expected = wanted = self._caller.phrases(self.now), self._caller.expected(self.now)
         if wanted != self._wanted:
             self._wanted = wanted
-            # In Taboo the extra work was measured to gain too little for its delay.
+            # In Taboo a long look was measured to gain nothing.
             taboo = any(one.phase == "taboo" for one in self._caller.history.since(self.now - SETTLE))
             self._engine.listen_for(phrases, thorough=not taboo, expected=expected)
 

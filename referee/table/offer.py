@@ -1,4 +1,4 @@
-"""The offer of sharper ears for Relay: the second opinion, fetched from the page while the evening goes on."""
+"""The offer of sharper ears: the second opinion, fetched from the page while the evening goes on."""
 
 import asyncio
 import threading

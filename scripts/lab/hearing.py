@@ -28,6 +28,7 @@ from referee.listening.judging import judge
 from referee.listening.listener import Listener
 
 THRESHOLDS = sorted({0.1, 0.2, 0.35, 0.5, 0.7, 0.8, 0.9, 0.98, 0.995, *BUZZ.values()})
+EARS = {"default": False, "second opinion": True}  # and whether it is asked
 _NEVER = 2.0
 
 
@@ -86,10 +87,7 @@ def hear_in_a_hurry(turn: Turn) -> Record:
 
 def hear_both_ways(turn: Turn) -> Record:
     """One after the other, so that both meet the same load on the machine."""
-    engine = fresh_engine(second_opinion=True)
-    listen_for = engine.listen_for
-    engine.listen_for = lambda phrases, **_: listen_for(phrases, thorough=True)  # in Taboo too, unlike a game
-    return {"default": timed(Listener(fresh_engine()), turn), "second opinion": timed(Listener(engine), turn)}
+    return {way: timed(Listener(fresh_engine(second_opinion=asked)), turn) for way, asked in EARS.items()}
 
 
 def measure_both_ways(turns: list[Turn], jobs: int) -> dict[Turn, Record]:

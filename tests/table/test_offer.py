@@ -129,4 +129,4 @@ def test_the_page_asks_twice_and_shows_how_it_goes(host, devices, ear, slow):
     slow.fault = None
     button(page, "Get them").click()
     button(page, "Yes, download 970 MB").click()
-    expect(section).to_have_text("Sharper ears for RelayThey are in use.")
+    expect(section).to_have_text("Sharper earsThey are in use.")

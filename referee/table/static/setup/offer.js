@@ -1,4 +1,4 @@
-// Sharper ears for Relay: a large download, which is never fetched unasked.
+// Sharper ears: a large download, which is never fetched unasked.
 
 import { send } from "../shared/link.js";
 import { Confirm, Icon, html } from "../shared/ui.js";
@@ -6,7 +6,7 @@ import { Progress } from "./waiting.js";
 
 export function Offer({ offer: { state, megabytes, download, trouble } }) {
   return html`<section aria-label="Sharper ears">
-    <h3>Sharper ears for Relay</h3>
+    <h3>Sharper ears</h3>
     ${trouble && html`<p class="note" role="alert"><${Icon} name="warning" />${trouble}</p>`}
     ${state === "on" && html`<p class="row"><${Icon} name="correct" />They are in use.</p>`}
     ${state === "coming" && (download ? html`<${Progress} download=${download} />` : html`<p>Getting them ready…</p>`)}
@@ -15,7 +15,7 @@ export function Offer({ offer: { state, megabytes, download, trouble } }) {
       state === "off" &&
       html`<p class="row">
         <${Confirm} icon="save" sure="Yes, download ${megabytes} MB" onPress=${() => send("sharper_ears")}>Get them<//>
-        <span class="hint">The referee will miss fewer guesses. It is one download, of ${megabytes} MB.</span>
+        <span class="hint">The referee will miss fewer words, in both games. It is one download, of ${megabytes} MB.</span>
       </p>`
     }
   </section>`;
