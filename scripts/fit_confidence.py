@@ -79,9 +79,9 @@ def examples(speech: Path, work: Path, count: int, blend: str, seed: int) -> np.
             for text, start, end in reversed(said)
             if end > WINDOW - RECENT + 0.1 and start < WINDOW and commonness(text) < COMMONEST
         }
-        right = recent_spots(Spotter(text for text, share in told.items() if not HALF_SAID < share < SAID), phones)[0]
+        right = recent_spots(Spotter(text for text, share in told.items() if not HALF_SAID < share < SAID), phones).ripe
         near = [text for text, start, end in said if start < WINDOW and end > WINDOW - RECENT - 0.3]
-        wrong = recent_spots(pools[number % POOLS], phones)[0]
+        wrong = recent_spots(pools[number % POOLS], phones).ripe
         odds = np.exp([0.35 * spot.merit for spot in wrong])
         odds = np.minimum(1, READ * odds / (odds.sum() or 1))
         rows = [(spot, told[spot.phrase] >= SAID, ON_THE_CARD) for spot in right]

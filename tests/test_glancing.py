@@ -36,7 +36,7 @@ def glances(glancer, windows):
 
 def test_a_long_run_of_glances_spots_the_words_that_were_said_and_no_other(network, windows):
     spotter = Spotter(["giraffe", "pizza", "elephant", "umbrella"])
-    spots = [spot for phones in glances(Glancer(network), windows) for spot in recent_spots(spotter, phones)[0]]
+    spots = [spot for phones in glances(Glancer(network), windows) for spot in recent_spots(spotter, phones).ripe]
     assert list(dict.fromkeys(spot.phrase for spot in spots if spot.merit > 0)) == ["giraffe", "pizza"]
 
 

@@ -85,15 +85,37 @@ def listen(monkeypatch):
     return listen
 
 
-@pytest.mark.parametrize("first", np.arange(50, 66) * FRAME)
+@pytest.mark.parametrize("first", np.arange(50, 70) * FRAME)
 def test_a_word_is_judged_once_it_is_ripe_wherever_it_falls_between_looks(listen, first):
     [reported], _ = listen("P IY T S AH |", first, 3)
     assert 0.15 <= reported - (first + 4 * PHONE) <= 0.23
 
 
-def test_talk_that_holds_no_phrase_gets_few_looks_and_silence_fewer(listen):
-    assert len(listen("M UW N | " * 40, 0, 10)[1]) == 45
-    assert len(listen("", 0, 10)[1]) == 33
+@pytest.mark.parametrize("phones", ["M UW N | " * 40, "", "P IY"], ids=["other words", "silence", "broken off"])
+def test_talk_that_holds_no_phrase_gets_few_looks(listen, phones):
+    later = [look for look in listen(phones, 0, 10)[1] if look > 0.5]
+    assert np.diff(later) == pytest.approx([0.4] * 23, abs=1e-3)
+
+
+@pytest.mark.parametrize("first", np.arange(50, 70) * FRAME)
+def test_a_word_is_not_left_waiting_when_a_look_fell_in_the_middle_of_it(listen, first):
+    [reported], _ = listen("EH L AH F AH N T |", first, 3, phrases=["elephant"])
+    assert 0.15 <= reported - (first + 6 * PHONE) <= 0.23
+
+
+@pytest.mark.parametrize("first", np.arange(50, 70, 2) * FRAME)
+def test_what_follows_a_certain_word_is_heard_in_time_to_tell_whether_it_stood_alone(listen, first):
+    [reported], looks = listen("P IY T S AH |", first, 4, chance=0.999)
+    assert np.diff([look for look in looks if look >= reported])[:3] == pytest.approx([0.22] * 3, abs=1e-3)
+
+
+@pytest.mark.parametrize(("merit", "hop"), [(-2, 0.22), (-6, 0.4)])
+def test_a_poor_fit_that_has_just_ended_brings_the_next_look_forward_if_it_will_be_judged(
+    listen, monkeypatch, merit, hop
+):
+    monkeypatch.setattr(Spot, "merit", merit)
+    looks = listen("B IY T S AH |", 1.02, 3)[1]
+    assert np.diff([look for look in looks if look > 1.02 + 4 * PHONE])[0] == pytest.approx(hop, abs=1e-3)
 
 
 def test_talk_that_holds_no_phrase_gets_only_glances(listen):

@@ -78,7 +78,7 @@ def test_a_word_said_again_is_found_the_second_time():
 def test_a_drawn_out_word_fits_however_late_its_end_is_marked():
     scores = window("K AA R", first=52)
     scores[97] = np.where(np.arange(len(PHONES)) == NUMBER["|"], 0, -11)
-    [found], _ = recent_spots(Spotter(["car"]), scores)
+    [found] = recent_spots(Spotter(["car"]), scores).ripe
     assert (found.cost, found.closing, found.last) == (0, 0, 58)
 
 
@@ -91,3 +91,19 @@ def test_phrases_do_not_disturb_each_other():
 
 def test_nothing_to_listen_for():
     assert Spotter([]).spots(window("K AE T |"), 0, -30) == []
+
+
+@pytest.mark.parametrize(
+    ("sounds", "begun"),
+    [
+        pytest.param("AH | P IY", True, id="its first two phones"),
+        pytest.param("AH | P IY T S", True, id="all but its last"),
+        pytest.param("AH | P", False, id="one phone, which many words share"),
+        pytest.param("AH | P IY T S AH", False, id="all of it"),
+        pytest.param("AH | P IY N AH", False, id="a word that began alike"),
+        pytest.param("R IH P IY T", False, id="its first phones inside another word"),
+        pytest.param("", False, id="silence"),
+    ],
+)
+def test_whether_a_window_ends_in_the_middle_of_a_phrase(sounds, begun):
+    assert recent_spots(Spotter(["cat", "pizza"]), window(sounds, first=80)).begun is begun

@@ -24,10 +24,10 @@ class Room:
         self.rng, self.tape, self.history = np.random.default_rng(seed), Tape(5.0), History()
         self.prints, self.variety = {name: self.rng.normal(0, 1, SIZE) for name in ("Ben", REFEREE)}, np.ones(SIZE)
         self.history.expect(Situation("taboo" if giver else "relay", Card("pizza"), 0, giver, ("Ben",), ("Cy",)), 0.0)
-        engine = SimpleNamespace(voice_frames=None, sounds=lambda *_: None)
+        self.engine = SimpleNamespace(voice_frames=None, sounds=lambda *_: None)
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(voices, "Printer", lambda _: self)
-            self.voices = voices.Voices(engine, self.tape, Activity(), self.history)
+            self.voices = voices.Voices(self.engine, self.tape, Activity(), self.history)
         self.voices.roster.new_turn(giver, ("Ben",))
 
     def print_of(self, _):

@@ -19,6 +19,7 @@ _INNER_GAP = 1.5  # the cost of hearing "fire fly" for "firefly"
 _NO_OPENING = 5.0  # the most that it costs to start inside other speech
 _NO_CLOSING = 5.0
 _PER_PHONE = 1.6  # of merit
+_BEGUN = 2.5  # the merit of a phrase's first phones, such as two that fit well
 # The dictionary is American. Before these sounds, many other speakers have the broad A of "pahs" and "plahnt".
 _BROADENING = (("F",), ("S",), ("TH",), ("N", "S"), ("N", "T"), ("N", "CH"), ("M", "P"))
 _BROAD_A = 0.5  # its cost
@@ -59,11 +60,17 @@ class Spotter:
         may_skip = (self._labels != np.roll(self._labels, 2)) & ~np.isin(self._labels, (BLANK, _BETWEEN))
         self._skips = np.where(may_skip, 0, _NEVER).astype(np.int32)[2:]
         self._within = np.array([state >= 2 for chain in chains for state in range(len(chain))], np.int32)[2:]
+        said = (np.arange(len(self._labels)) - np.repeat(self._starts, lengths)) // 2  # phones, by each state
+        self._head_starts = np.where(said < np.repeat(self._phones, lengths), _PER_PHONE * said, -np.inf)
 
     def spots(self, phones: NDArray[np.float32], since: int, least: float) -> list[Spot]:
         """The best fit of each phrase that ends at frame `since` or later and has the `least` merit, best first."""
+        return self.survey(phones, since, least)[0]
+
+    def survey(self, phones: NDArray[np.float32], since: int, least: float) -> tuple[list[Spot], bool]:
+        """The `spots`, and whether the window ends in the middle of a phrase."""
         if not self._chains:
-            return []
+            return [], False
         paths = self._paths(phones)
         spoken = paths[since:, self._ends - 2] // _FRAMES
         best = spoken.max(0)
@@ -72,7 +79,8 @@ class Spotter:
             for spot in self._readings(int(chain), paths, since):
                 if spot.merit >= (found[spot.phrase].merit if spot.phrase in found else least):
                     found[spot.phrase] = spot
-        return sorted(found.values(), key=lambda spot: -spot.merit)
+        begun = bool((self._head_starts + paths[-1] / _NAT >= _BEGUN).any())
+        return sorted(found.values(), key=lambda spot: -spot.merit), begun
 
     def _readings(self, chain: int, paths: NDArray[np.int32], since: int) -> Iterator[Spot]:
         """The best fit of the phones, and the best that a word's end follows: "carpet, car" has one of each."""

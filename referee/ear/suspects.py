@@ -11,6 +11,7 @@ LEAST_CHANCE = 0.01
 _LIKELY, _CERTAIN = 0.1, 0.98
 _POOR = 0.0  # merit
 _KEEN_FOR = 0.35  # seconds after a likely phrase's end
+_JUST_HEARD = 0.7  # as long as it takes to tell whether a word was said by itself
 _LEAD, _TAIL = 0.05, 0.07  # seconds from a word's start to its first phone's peak, and from its last to its end
 
 
@@ -68,6 +69,9 @@ class Suspects:
         """Whether a likely phrase has only just ended, and is still in question."""
         recent = (one for one in self._known.values() if one.watched and self._now < one.end + _KEEN_FOR)
         return any(self._is_open(one, self._now + KEEN_HOP) for one in recent)
+
+    def just_heard(self) -> bool:
+        return any(one.reported > _LIKELY and self._now < one.end + _JUST_HEARD for one in self._known.values())
 
     def _is_open(self, suspect: Suspect, at: float) -> bool:
         return suspect.rests_until <= at and not any(other.explains(suspect) for other in self._known.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +21,8 @@ from referee.ear.spotting import Spot, Spotter, new_sounds
 from referee.ear.suspects import KEEN_HOP, LEAST_CHANCE, Suspect, Suspects
 from referee.words import pronounce
 
-HOP = 0.22  # seconds between looks
-HUSHED_HOP = 0.3  # while nobody speaks
-HURRIED_HOP = 0.4
+HOP = 0.22  # seconds between looks, around a phrase
+IDLE_HOP = 0.4  # too short for most phrases to be said and ripen in it
 RECENT = 0.9  # seconds since its last phone began; a drawn-out "caaar" may only just have ended
 _WAIT = 0.15  # seconds after its last phone
 _LEAST_MERIT = -4.0
@@ -34,6 +34,12 @@ _MOST_READ = 5  # phrases in one look
 _HASTY, _HASTY_FOR = 0.8, 0.16  # a lower chance, within so many seconds of a phrase's end, waits for the next look
 _CLEAR = 0.97  # a chance that needs no second opinion
 _LONG_LOOK = (0.1, 0.95)  # the chances between which a phrase gets a long look
+
+
+class Recent(NamedTuple):
+    ripe: list[Spot]  # worth a close look now
+    unripe: list[Spot]  # may be soon
+    begun: bool  # whether the window ends in the middle of a phrase
 
 
 class WhisperEngine:
@@ -74,7 +80,7 @@ class WhisperEngine:
     def hear(self, block: Samples, *, hurry: bool = False) -> list[Heard]:
         heard: list[Heard] = []
         while len(block):
-            due = self._looked + round((HURRIED_HOP if hurry else self._hop) / FRAME) * FRAME_SAMPLES
+            due = self._looked + round((IDLE_HOP if hurry else self._hop) / FRAME) * FRAME_SAMPLES
             wanted = max(0, due - self._tape.length)
             self._tape.add(block[:wanted])
             block = block[wanted:]
@@ -97,24 +103,25 @@ class WhisperEngine:
         self._suspects.move_on(now)
         if (hurry or not self._keen) and (phones := self._glancer.glance(window, self._looked)) is not None:
             # A glance is enough to see that there is nothing to judge. No phrase is judged on one.
-            ripe, unripe = self._spots(phones)
-            if not any(map(self._suspects.wants, ripe)):
-                self._plan(phones, unripe, now)
+            recent = self._spots(phones)
+            if not any(map(self._suspects.wants, recent.ripe)):
+                self._plan(phones, recent, now)
                 return []
         phones, memory = self._glancer.in_full(window, self._looked)
         self._looked_in_full = self._looked
-        ripe, unripe = self._spots(phones)
-        heard = self._judge(ripe, window, phones, memory, hurry=hurry)
-        self._plan(phones, unripe, now)
+        recent = self._spots(phones)
+        heard = self._judge(recent.ripe, window, phones, memory, hurry=hurry)
+        self._plan(phones, recent, now)
         return heard
 
-    def _spots(self, phones: Matrix) -> tuple[list[Spot], list[Spot]]:
+    def _spots(self, phones: Matrix) -> Recent:
         ago = (self._looked - self._looked_in_full) / RATE
         least = _LEAST_MERIT - (_MOST_ERROR if ago else 0) - (_LEEWAY if self._expected else 0)
-        ripe, unripe = recent_spots(self._spotter, phones, least)
-        return [spot for spot in ripe if spot.merit >= self._bar(spot, glanced=_unripe_for(spot) + ago > 0)], unripe
+        recent = recent_spots(self._spotter, phones, least)
+        ripe = [spot for spot in recent.ripe if spot.merit >= self._bar(spot, glanced=_unripe_for(spot) + ago > 0)]
+        return Recent(ripe, [spot for spot in recent.unripe if spot.merit >= self._bar(spot)], recent.begun)
 
-    def _bar(self, spot: Spot, *, glanced: bool) -> float:
+    def _bar(self, spot: Spot, *, glanced: bool = False) -> float:
         """A short phrase fits by chance so often that it needs one more merit for each phone that it lacks.
 
         Glances never take back a phone, so a phrase that has had no full look gets the benefit of the doubt.
@@ -157,12 +164,14 @@ class WhisperEngine:
             if readings
         }
 
-    def _plan(self, phones: Matrix, unripe: list[Spot], now: float) -> None:
+    def _plan(self, phones: Matrix, recent: Recent, now: float) -> None:
         """Looks are the main cost, so they are spent where a phrase is about to be judged."""
         self._note_sounds(phones, now - WINDOW)
         self._keen = self._suspects.keen()
-        usual = KEEN_HOP if self._keen else HOP if self.sounds(now - 0.4, now) else HUSHED_HOP
-        promising = (spot for spot in unripe if spot.merit >= _PROMISING and self._suspects.wants(spot))
+        awaited = list(filter(self._suspects.wants, recent.unripe))
+        near = awaited or (recent.begun and self.sounds(now - IDLE_HOP, now)) or self._suspects.just_heard()
+        usual = KEEN_HOP if self._keen else HOP if near else IDLE_HOP
+        promising = (spot for spot in awaited if spot.merit >= _PROMISING)
         self._hop = max(3 * FRAME, min([usual, *(_unripe_for(spot) + FRAME for spot in promising)]))
 
     def _note_sounds(self, phones: Matrix, origin: float) -> None:
@@ -185,7 +194,7 @@ def _unripe_for(spot: Spot) -> float:
     return _WAIT - (WINDOW - spot.last * FRAME)
 
 
-def recent_spots(spotter: Spotter, phones: Matrix, least: float = _LEAST_MERIT) -> tuple[list[Spot], list[Spot]]:
-    """The phrases worth a close look now, and those that may be soon."""
-    spots = spotter.spots(phones, round((WINDOW - RECENT) / FRAME), least)
-    return [spot for spot in spots if _unripe_for(spot) <= 0], [spot for spot in spots if _unripe_for(spot) > 0]
+def recent_spots(spotter: Spotter, phones: Matrix, least: float = _LEAST_MERIT) -> Recent:
+    spots, begun = spotter.survey(phones, round((WINDOW - RECENT) / FRAME), least)
+    ripe = [spot for spot in spots if _unripe_for(spot) <= 0]
+    return Recent(ripe, [spot for spot in spots if spot not in ripe], begun)

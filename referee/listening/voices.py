@@ -14,7 +14,7 @@ from referee.speakers.talk import Moment
 
 _MARGIN = 0.04  # seconds
 _SHORTEST = 0.36
-_EAR_LAG = 0.2  # by then the engine knows whether a stretch was speech or a clatter
+_EAR_LAG = 0.3  # by then the engine knows whether a stretch was speech or a clatter
 _FOLLOWING = (0.24, 0.6)  # how much of the talk after a word is worth a print
 _LEADING = 0.15  # and before it
 _ALIKE = 0.11
