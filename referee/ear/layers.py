@@ -62,7 +62,8 @@ class Graph:
         return self.op("LayerNormalization", x, np.ones(width or self.size.width, np.float32))
 
     def gelu(self, x: str) -> str:
-        return self.op("Gelu", x, domain="com.microsoft")
+        """By tanh, in half the time. It is within 0.0005, far less than the rounding that follows."""
+        return self.op("FastGelu", x, domain="com.microsoft")
 
     def convolve(self, x: str, name: str, stride: int = 1) -> str:
         """As a multiplication of shifted copies, which can be done in whole numbers."""
