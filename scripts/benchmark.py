@@ -55,18 +55,20 @@ def peer(name: str, measured: dict[Turn, Record], least: float = float("-inf")) 
     return Entrant(name, measured, {turn: ruling.verdicts(turn, one["heard"], least) for turn, one in measured.items()})
 
 
-def run_peers(args: argparse.Namespace, turns: list[Turn]) -> list[Entrant]:
+def run_peers(args: argparse.Namespace, turns: list[Turn]) -> tuple[Entrant, list[Entrant]]:
+    """With the referee as it was timed beside them."""
     from lab.peers import sphinx, transcriber, vosk_alone
 
     run = partial(results.measure, turns=turns, jobs=args.jobs)
+    both = run("transcriber", transcriber.hear_after_the_referee, transcriber.key())
     peers = [
-        peer("Whisper transcript", run("transcriber", transcriber.hear, transcriber.key())),
+        peer("Whisper transcript", both),
         peer("PocketSphinx", run("sphinx", sphinx.hear, sphinx.key()), sphinx.THRESHOLD),
     ]
     if args.vosk:
         key = hearing.key(args.vosk, Path(vosk_alone.__file__))
         peers.append(peer("Vosk", run("vosk-alone", partial(vosk_alone.hear, model=args.vosk), key), POINT))
-    return peers
+    return own("referee", {turn: result["referee"] for turn, result in both.items()}), peers
 
 
 def print_sphinx_thresholds(score: ModuleType, turns: list[Turn], jobs: int) -> None:
@@ -219,7 +221,8 @@ def main() -> None:
     if args.peer_turns and not args.no_peers:
         groups = chosen(args.scenes, args.only, min(args.peer_turns, args.turns or args.peer_turns))
         turns = [turn for name, group in groups.items() if name != POOLED for turn in group]
-    peers, entrants = [] if args.no_peers else run_peers(args, turns), [ours]
+    beside, peers = (ours, []) if args.no_peers else run_peers(args, turns)
+    entrants = [beside]
     if args.vosk:
         job = partial(hearing.hear_with_vosk, model=args.vosk)
         entrants.append(

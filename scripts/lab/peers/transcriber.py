@@ -10,11 +10,12 @@ from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
-from lab import results
+from lab import hearing, results
 from lab.peers.ruling import Found, cards_in_play
 from lab.turns import Record, Turn
 from referee import models
 from referee.audio import RATE, Samples
+from referee.listening.listener import Listener
 
 WINDOW, HOP = 3 * RATE, RATE // 2
 PADDED = 8 * RATE  # the usual 30 s would need more than a whole core to keep up
@@ -24,7 +25,7 @@ _SPEECH = VadOptions(threshold=0.35, min_speech_duration_ms=0, min_silence_durat
 
 def key() -> str:
     converted()
-    return results.fingerprint([Path(__file__)], ["ctranslate2", "faster-whisper"])
+    return hearing.key() + results.fingerprint([Path(__file__)], ["ctranslate2", "faster-whisper"])
 
 
 def converted() -> Path:
@@ -69,3 +70,8 @@ def hear(turn: Turn) -> Record:
                 whole = words[:-1] if talking else words  # the last may be cut off
                 found.append(Found(deal, " ".join(whole), start / RATE, end / RATE, end / RATE))
     return {"heard": found, "cpu": time.process_time() - began, "seconds": len(samples) / RATE}
+
+
+def hear_after_the_referee(turn: Turn) -> Record:
+    """A machine's speed drifts, so the two are compared by times that were taken one after the other."""
+    return {"referee": hearing.timed(Listener(hearing.fresh_engine()), turn)} | hear(turn)
