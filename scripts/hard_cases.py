@@ -110,11 +110,11 @@ def main() -> None:
         if args.second_opinion:
             return print_second_opinion(score, cases, hearing.measure_both_ways(turns, args.jobs))
         measured = results.measure("hard", partial(hearing.hear, sweep=False), hearing.key(), turns, args.jobs)
-    talk = cases.pop(TALK, None)
-    if cases:
-        print_cases(score, cases, measured)
-    if talk:
-        print_talk(talk, "Roll call", {name: [measured[turn][way] for turn in talk] for way, name in WAYS.items()})
+        talk = cases.pop(TALK, None)
+        if cases:
+            print_cases(score, cases, measured)
+        if talk:
+            print_talk(talk, "Roll call", {name: [measured[turn][way] for turn in talk] for way, name in WAYS.items()})
 
 
 if __name__ == "__main__":
