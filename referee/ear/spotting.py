@@ -59,8 +59,8 @@ class Spotter:
         self._phones = (lengths - 3) // 2
         may_skip = (self._labels != np.roll(self._labels, 2)) & ~np.isin(self._labels, (BLANK, _BETWEEN))
         self._skips = np.where(may_skip, 0, _NEVER).astype(np.int32)[2:]
-        self._within = np.array([state >= 2 for chain in chains for state in range(len(chain))], np.int32)[2:]
         said = (np.arange(len(self._labels)) - np.repeat(self._starts, lengths)) // 2  # phones, by each state
+        self._within = (said > 0).astype(np.int32)[2:]
         self._head_starts = np.where(said < np.repeat(self._phones, lengths), _PER_PHONE * said, -np.inf)
 
     def spots(self, phones: NDArray[np.float32], since: int, least: float) -> list[Spot]:

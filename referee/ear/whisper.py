@@ -197,4 +197,4 @@ def _unripe_for(spot: Spot) -> float:
 def recent_spots(spotter: Spotter, phones: Matrix, least: float = _LEAST_MERIT) -> Recent:
     spots, begun = spotter.survey(phones, round((WINDOW - RECENT) / FRAME), least)
     ripe = [spot for spot in spots if _unripe_for(spot) <= 0]
-    return Recent(ripe, [spot for spot in spots if spot not in ripe], begun)
+    return Recent(ripe, [spot for spot in spots if _unripe_for(spot) > 0], begun)
